@@ -1,0 +1,1 @@
+"""Ways in: HTTP, the OpenAI protocol, MCP, the CLI, the console and file importers."""

@@ -1,0 +1,1 @@
+"""One turn: config, ingest, field, gate, walk, realizers, models and replay."""

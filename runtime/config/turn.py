@@ -1,0 +1,44 @@
+"""Settings of the models, the gate and the walk."""
+
+from pydantic import Field
+
+from runtime.config.base import Settings
+
+
+class Drive(Settings):
+    """A standing topic that every committed field leans toward."""
+
+    text: str = Field(min_length=1)
+    weight: float = Field(default=1.0, gt=0, le=10)
+
+
+class TurnSettings(Settings):
+    """Models, gate and walk"""
+
+    unified_ingest: bool = False
+    """Commit the turn first, so that gate and walk read one field. Refused turns then move the session."""
+
+    embedder: str = "foreign"
+    """`foreign` (the CPU encoder `embedder_model`), `identity` (hashing, no model), `none` (keywords only),
+    `same-lm` (the upstream's `/v1/embeddings`), or directly a hub name or folder."""
+
+    embedder_model: str = "intfloat/e5-small-v2"
+    """Hub name or folder of the `foreign` embedder."""
+
+    reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+    """Hub name or folder of the cross-encoder, or `none`."""
+
+    reader: str = "deepset/tinyroberta-squad2"
+    """Hub name or folder of the extractive reader, or `none` for quotes without a short answer."""
+
+    model_threads: int = Field(default=0, ge=0)
+    """Texts that one request may run through a model at once. 0 means one per core, up to 4."""
+
+    recall_top_k: int = Field(default=8, ge=1, le=100)
+    """Hits per recall, for the gate and the walk alike."""
+
+    gate_strictness: float = Field(default=0.5, ge=0, le=1)
+    """Higher refuses more: fewer unsupported answers, more false refusals."""
+
+    drives: tuple[Drive, ...] = ()
+    """Standing topics, such as `[{"text": "billing", "weight": 1}]`."""

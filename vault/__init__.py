@@ -1,0 +1,1 @@
+"""Memory: the vault, its indexes, the knowledge store and the log."""

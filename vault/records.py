@@ -1,0 +1,47 @@
+"""The values that a space holds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vector = NDArray[np.float32]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Passage:
+    """A span of a memory's text, indexed as one row. Without a vector it is found by keyword only."""
+
+    start: int
+    end: int
+    vector: Vector | None
+
+
+@dataclass(frozen=True, slots=True)
+class Memory:
+    """Text as it was said.
+
+    `role` is "user", "assistant", "system", "tool", "document" (imported text) or "fact" (an entry of
+    the knowledge store). `at` is in UTC.
+    """
+
+    id: str
+    text: str
+    at: datetime
+    speaker: str | None = None
+    role: str = "user"
+    session: str | None = None
+    ref: str | None = None
+    title: str | None = None
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Episode:
+    """A memory with the passages under which it is indexed: what the log stores and the vault takes."""
+
+    memory: Memory
+    passages: tuple[Passage, ...]
