@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,3 +45,12 @@ class Episode:
 
     memory: Memory
     passages: tuple[Passage, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """What consolidation found: the memory `newer` revises a claim of `older`, or repeats it."""
+
+    kind: Literal["revises", "repeats"]
+    newer: str
+    older: str
