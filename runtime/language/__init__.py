@@ -1,0 +1,1 @@
+"""Reading English chat: sentences, what is told and asked, names, dates."""

@@ -1,0 +1,103 @@
+"""Splits a turn into what it tells and what it asks."""
+
+import re
+from dataclasses import dataclass
+
+from runtime.language.lexicon import any_of
+from runtime.language.sentences import Span, sentence_spans
+from vault.terms import fold, terms
+
+_WH, _AUXILIARY, _SUBJECT = any_of("question_words"), any_of("auxiliaries"), any_of("subjects")
+_OPENERS = re.compile(rf"(?:{any_of('openers')}\b[\s,:!.-]*){{0,4}}")
+_TELLING = re.compile(
+    rf"(?:(?:can|could|will|would) you )?(?:please )?(?:{any_of('tellings')}\b|remember:? (?:my|i|our|we)\b(?!.*\?))"
+)
+_QUESTION_MARK = re.compile(r"""[?？؟][?!？！.\s)]*(?:[^\w"'”’]{0,8})$""")
+_NOT_A_QUESTION = re.compile(
+    rf"what an? |how (?:\w+ )?(?:\w+!|i\b)|(?:when|where|what|why|who|how) (?!(?:the|this|that) (?:hell|heck)){_SUBJECT}\b.*(?:,| (?:is|was|i|we)\b)"
+    r"|which (?:is why|means|reminds)"
+)
+_UNMARKED = re.compile(
+    rf"¿|(?:(?:in|at|on|for|to|from|with|since|by) )?{_WH}\b(?!.*!$)|{any_of('foreign_question_words')} (?!.*[.!]$)"
+    rf"|(?!(?:have|had|do|don't|was) (?:the|this|that|it|my|our|your)\b.*[.!]$|(?:had|have|did) (?:the|my|our|this|that|it)\b)(?:{_AUXILIARY} {_SUBJECT}\b(?!.*!$))"
+    r"|(?:does|did|is) (?!not\b|an?\b|some\b|\w+ing\b)\w+ \w+(?!.*[.!]$)"
+    rf"|{any_of('frames').replace('|you know', '')}\b"
+)
+_REQUEST = re.compile(
+    rf"(?!i (?:forg[eo]t|can'?t remember|don'?t remember) (?!{_WH}|if|whether))(?!i've forgotten (?!{_WH}))"
+    rf"(?!(?:name|list|recall|find)(?: is\b| of\b|:| price))(?:{any_of('requests')})\b(?!')"
+)
+_UNSPACED_QUESTION = re.compile(rf"{any_of('unspaced_questions')}(?!都|也)(?:[^。！]*$|。?$)")
+_TAG = re.compile(r",\s*(?:ok|okay|got it|alright|you know|y'know|isn't that \w+|can you believe it)\s*\?+$")
+_TRAILING_QUESTION = re.compile(
+    rf"(?:[,;:]|\s[-–—]+|—)\s*(?:(?:so|and|but)\s+)?(?=(?:{_WH}\s+(?:\w+\s+){{0,3}}?{_AUXILIARY}\s+{_SUBJECT}|what'?s|where'?s|{_AUXILIARY}\s+{_SUBJECT}|any)\b)",
+    re.IGNORECASE,
+)
+_CLAUSE = re.compile(r"(?:i|i'm|im|i've|we|we're|my|our|he|she|they)\b|\w+ (?:is|was|has)\b")
+_LONG_TURN = 2000
+_LONGEST_QUESTION = 600
+
+
+@dataclass(frozen=True, slots=True)
+class Utterance:
+    """Either part may be empty."""
+
+    tells: str
+    asks: str
+
+
+def split_turn(text: str) -> Utterance:
+    """In a long paste only the opening and closing sentences can ask: the rest is the pasted text."""
+    spans = acts(text)
+    asking = [number for number, (_, asks) in enumerate(spans) if asks]
+    if len(text) > _LONG_TURN:
+        closing = [number for number in asking if number >= len(spans) - 3]
+        asking = closing or [number for number in asking if number == 0]
+    chosen = set(asking)
+    asks = " ".join(text[slice(*spans[number][0])] for number in asking)
+    told = [text[slice(*span)] for number, (span, _) in enumerate(spans) if number not in chosen]
+    if asks:
+        told = [sentence for sentence in told if terms(without_openers(fold(sentence)))]
+    return Utterance(" ".join(told), asks[-_LONGEST_QUESTION:])
+
+
+def acts(text: str) -> list[tuple[Span, bool]]:
+    """Each sentence, or each half of "I did this, so what is that?", and whether it asks."""
+    found: list[tuple[Span, bool]] = []
+    for start, end in sentence_spans(text):
+        sentence = text[start:end]
+        joint = _TRAILING_QUESTION.search(sentence)
+        if joint and _states(sentence[: joint.start()]) and _asks_after_comma(sentence, joint.end()):
+            found += [((start, start + joint.start()), False), ((start + joint.end(), end), True)]
+        else:
+            found.append(((start, end), is_question(sentence)))
+    return found
+
+
+def is_question(sentence: str) -> bool:
+    """Whether a sentence asks, with a question mark or without."""
+    plain = without_openers(fold(sentence).strip())
+    if _TELLING.match(plain) or _TAG.search(plain):
+        return False
+    if _QUESTION_MARK.search(plain) or _REQUEST.match(plain):
+        return True
+    if not plain.isascii() and _UNSPACED_QUESTION.search(plain):
+        return True
+    return bool(_UNMARKED.match(plain)) and not _NOT_A_QUESTION.match(plain)
+
+
+def without_openers(folded: str) -> str:
+    opening = _OPENERS.match(folded)
+    return folded[opening.end() :] if opening else folded
+
+
+def _states(clause: str) -> bool:
+    plain = without_openers(fold(clause))
+    return bool(_CLAUSE.match(plain)) and len(plain.split()) > 2 and not is_question(clause)
+
+
+def _asks_after_comma(sentence: str, at: int) -> bool:
+    rest = sentence[at:]
+    return len(rest.split()) > 2 and (
+        rest.endswith("?") or (not rest.endswith((".", "!")) and is_question(rest))
+    )

@@ -1,0 +1,57 @@
+"""Sentence boundaries, for tidy prose and for chat."""
+
+import re
+
+from runtime.language.lexicon import word_set
+
+Span = tuple[int, int]
+
+_BOUNDARY = re.compile(r"""(?<![.!?…])[.!?…]++["'”’)\]]*+(?=\s|$)|[。！？؟]++[」』”]*|\n""")
+_LAST_WORD = re.compile(r"[^\W\d_]+(?:\.[^\W\d_]+)*$")
+_ABBREVIATIONS = word_set("abbreviations")
+_WRAPPED_LINE = 50
+LONGEST_SENTENCE = 600
+
+
+def sentence_spans(text: str) -> list[Span]:
+    """The trimmed sentences of a text. A run without punctuation is cut at spaces into sentence-sized parts."""
+    spans: list[Span] = []
+    start = 0
+    for boundary in _BOUNDARY.finditer(text):
+        if _ends_sentence(text, start, boundary):
+            spans += _trimmed(text, start, boundary.end())
+            start = boundary.end()
+    return spans + _trimmed(text, start, len(text))
+
+
+def _ends_sentence(text: str, start: int, boundary: re.Match[str]) -> bool:
+    at = boundary.start()
+    following = text[boundary.end() : boundary.end() + 8].lstrip(" \t")[:1]
+    if boundary[0] == "\n":  # a long line that goes on in lower case was only wrapped
+        return not (following.islower() and at - start > _WRAPPED_LINE and text[at - 1] != "\n")
+    if boundary[0] != ".":
+        return True
+    if at - start <= 3 and text[start:at].strip().isdigit():  # the number of a list item
+        return following in ("", "\n")
+    word = _LAST_WORD.search(text, max(start, at - 12), at)
+    if word is None or text[word.start() - 1 : word.start()].isdigit():
+        return True
+    if word[0].lower() == "no":
+        return not following.isdigit()
+    initial = len(word[0].rsplit(".")[-1]) == 1 and word[0].isupper() and word[0] != "I"
+    return not (initial or word[0].lower() in _ABBREVIATIONS)
+
+
+def _trimmed(text: str, start: int, end: int) -> list[Span]:
+    spans = []
+    while start < end:
+        stop = end
+        if end - start > LONGEST_SENTENCE:
+            low, high = start + LONGEST_SENTENCE // 3, start + LONGEST_SENTENCE
+            cuts = (text.rfind(mark, low, high) + 1 for mark in ("; ", ", ", " "))
+            stop = next((cut for cut in cuts if cut), high)
+        part = text[start:stop]
+        if part.strip():
+            spans.append((stop - len(part.lstrip()), start + len(part.rstrip())))
+        start = stop
+    return spans

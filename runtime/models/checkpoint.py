@@ -1,0 +1,118 @@
+"""Finds a model's files, in a folder or on the hub, and caches the graph built from them."""
+
+import hashlib
+import json
+import os
+import tempfile
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from vault.errors import ModelError
+
+if TYPE_CHECKING:
+    from runtime.models.graph import Head
+
+REQUIRED = ("config.json", "tokenizer.json", "model.safetensors")
+_POOLING = "1_Pooling/config.json"
+_SENTENCE_CONFIG = "sentence_bert_config.json"
+_GRAPH_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """A folder with a model's config, tokenizer and weights."""
+
+    name: str
+    folder: Path
+
+    @classmethod
+    def find(cls, name: str, *, sentence_model: bool = False) -> "Checkpoint":
+        folder = Path(name).expanduser()
+        if not folder.is_dir():
+            folder = _download(name, (_POOLING, _SENTENCE_CONFIG) if sentence_model else ())
+        missing = [file for file in REQUIRED if not (folder / file).is_file()]
+        if missing:
+            raise ModelError(f"the model folder {folder} lacks {', '.join(missing)}")
+        return cls(name, folder)
+
+    @cached_property
+    def config(self) -> dict[str, Any]:
+        return self._json("config.json")
+
+    @cached_property
+    def digest(self) -> str:
+        """Names the weights themselves, so a model is the same from the hub and from a folder."""
+        with (self.folder / "model.safetensors").open("rb") as weights:
+            return hashlib.file_digest(weights, "sha256").hexdigest()[:16]
+
+    @property
+    def window(self) -> int:
+        positions = min(self.config["max_position_embeddings"], 512)
+        return int(min(self._json(_SENTENCE_CONFIG).get("max_seq_length", positions), positions))
+
+    @property
+    def pools_first_token(self) -> bool:
+        return bool(self._json(_POOLING).get("pooling_mode_cls_token"))
+
+    def graph(self, head: "Head") -> bytes:
+        path = _cache_folder() / f"{self.digest}-{head}-v{_GRAPH_VERSION}.onnx"
+        if path.is_file():
+            return path.read_bytes()
+        # Imported late: only a model's first load needs them.
+        from safetensors.numpy import load_file
+
+        from runtime.models.graph import build_graph
+
+        graph = build_graph(self.config, load_file(self.folder / "model.safetensors"), head)
+        _store(path, graph)
+        return graph
+
+    def _json(self, file: str) -> dict[str, Any]:
+        path = self.folder / file
+        return json.loads(path.read_text(encoding="utf-8")) if path.is_file() else {}
+
+
+def _download(name: str, optional: tuple[str, ...]) -> Path:
+    """The hub's cached copy, fetched first if need be. A complete copy costs no request."""
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub.errors import RemoteEntryNotFoundError
+
+    try:
+        cached = [try_to_load_from_cache(name, file) for file in (*REQUIRED, *optional)]
+        if all(each is not None for each in cached) and isinstance(cached[0], str):
+            return Path(cached[0]).parent
+        paths = [hf_hub_download(name, file) for file in REQUIRED]
+        for file in optional:
+            try:
+                hf_hub_download(name, file)
+            except RemoteEntryNotFoundError:
+                continue
+    except Exception as error:  # the hub client raises its HTTP library's errors as well as its own
+        raise ModelError(
+            f"the model {name!r} is not a folder, is not cached and could not be downloaded "
+            f"({type(error).__name__}). Check the name and connect once to huggingface.co; or give a folder "
+            f"that holds {', '.join(REQUIRED)}; or run without models: "
+            "--set embedder=identity --set reranker=none --set reader=none"
+        ) from error
+    return Path(paths[0]).parent
+
+
+def _cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "fieldwalk"
+
+
+def _store(path: Path, graph: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with (
+            tempfile.TemporaryDirectory(dir=path.parent) as scratch,
+            (Path(scratch) / path.name).open("wb") as file,
+        ):
+            file.write(graph)
+            file.flush()
+            os.fsync(file.fileno())
+            Path(file.name).replace(path)
+    except OSError:
+        return  # a read-only home only costs a rebuild at each start

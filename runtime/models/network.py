@@ -1,0 +1,73 @@
+"""A tokenizer and an onnxruntime session, run one text at a time."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from runtime.models.checkpoint import Checkpoint
+from vault.errors import ModelError
+from vault.records import Vector
+
+if TYPE_CHECKING:
+    from runtime.models.graph import Head
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+class Network:
+    """Int8 scales depend on the whole input, so texts are never batched or padded: a text's result is then
+    the same whatever it arrives with. Throughput comes from running texts on several threads."""
+
+    def __init__(self, checkpoint: Checkpoint, head: "Head", threads: int) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 3
+        onnxruntime.disable_telemetry_events()
+        try:
+            self._session = onnxruntime.InferenceSession(
+                checkpoint.graph(head), options, ["CPUExecutionProvider"]
+            )
+            self.tokenizer = Tokenizer.from_file(str(checkpoint.folder / "tokenizer.json"))
+        except Exception as error:  # these libraries raise bare exceptions
+            raise ModelError(f"cannot load the model {checkpoint.name!r}: {error}") from error
+        self.tokenizer.no_padding()
+        if head == "states":
+            self.tokenizer.no_truncation()
+        else:  # pairs are a question and an excerpt; this only guards the window
+            self.tokenizer.enable_truncation(checkpoint.window)
+        self.tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text
+        self.window = checkpoint.window
+        self.version = f"{checkpoint.digest}/onnxruntime-{onnxruntime.__version__}"
+        self._threads = threads or min(_cores(), 4)
+        self._pool = ThreadPoolExecutor(32 * self._threads, thread_name_prefix="model")
+
+    def run(self, ids: Sequence[int], types: Sequence[int] | None = None) -> Vector:
+        inputs = {"ids": np.array([ids], np.int32), "types": np.array([types or [0] * len(ids)], np.int32)}
+        output: Vector = self._session.run(None, inputs)[0][0]
+        return output
+
+    def map(self, work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+        """`work` on each item, in order. Each call brings its own lanes, so a bulk job cannot queue a turn."""
+        results: dict[int, R] = {}
+        pending = iter(range(len(items)))
+
+        def lane() -> None:
+            for index in pending:
+                results[index] = work(items[index])
+
+        others = [self._pool.submit(lane) for _ in range(min(self._threads, len(items)) - 1)]
+        lane()
+        for other in others:
+            if not other.cancel():
+                other.result()
+        return [results[index] for index in range(len(items))]
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
