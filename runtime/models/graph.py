@@ -67,7 +67,9 @@ class _Graph:
         types = self._weights.get("embeddings.token_type_embeddings.weight", np.zeros((1, words.shape[1])))
         types = np.resize(types, (2, words.shape[1])).astype(np.float32)
         inputs = ("ids", "types", words, positions, types, *self._affine("embeddings.LayerNorm"))
-        return self._fused("EmbedLayerNormalization", *inputs, epsilon=self._epsilon)
+        states = self._fused("EmbedLayerNormalization", *inputs, epsilon=self._epsilon)
+        self._nodes[-1].output.append("mask_index")  # unused, but the operator insists on it
+        return states
 
     def layer(self, states: str, name: str, first_only: bool) -> str:
         """One transformer layer. A classifier reads only the first token of its last layer."""
