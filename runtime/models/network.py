@@ -27,6 +27,8 @@ class Network:
     def __init__(self, checkpoint: Checkpoint, head: "Head", threads: int) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
+        # Higher levels fuse Add and LayerNormalization into a slower kernel.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         options.log_severity_level = 3
         onnxruntime.disable_telemetry_events()
         try:
