@@ -1,7 +1,15 @@
 """Settings of the log and of the spaces kept in memory."""
 
+from pydantic import Field, SecretStr
+
 from runtime.config.base import Settings
 
 
 class StorageSettings(Settings):
     """Storage"""
+
+    database_url: SecretStr | None = None
+    """A `postgresql://` URL. The log then lives there and not in the data folder, and replicas can share it."""
+
+    memory_budget_mb: int = Field(default=2048, ge=1)
+    """Memory for the indexes of all spaces. Beyond it the least recently used leave, and load again on demand."""

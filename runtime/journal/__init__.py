@@ -1,0 +1,24 @@
+"""The journal: everything between `ChatRuntime` and the log."""
+
+from runtime.journal.browsing import Browsing, Page, TurnSummary
+from runtime.journal.facts import Facts
+from runtime.journal.forgetting import Forgetting
+from runtime.journal.importing import Entry, Imported, Importing
+from runtime.journal.replies import RecordedReply, Replies
+from runtime.journal.retry import retry_on_conflict
+from runtime.journal.turns import OpenTurn, Turns
+
+__all__ = [
+    "Entry",
+    "Imported",
+    "Journal",
+    "OpenTurn",
+    "Page",
+    "RecordedReply",
+    "TurnSummary",
+    "retry_on_conflict",
+]
+
+
+class Journal(Turns, Replies, Importing, Facts, Forgetting, Browsing):
+    """One object, declared in groups. Every method blocks, and may be called from many threads."""

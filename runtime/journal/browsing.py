@@ -1,0 +1,157 @@
+"""Looking things up in the log. Nothing here loads a vault or writes."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import islice
+from typing import Any, Generic, TypeVar
+
+from runtime.config import FLAGS
+from runtime.journal.core import Core
+from runtime.journal.turn_records import as_replied, whole_result
+from runtime.messages import Outcome
+from vault.errors import InvalidInputError, NotFoundError
+from vault.log import Log, SpaceSummary
+from vault.log.memories import Listed, Position
+from vault.log.turns import Turn
+from vault.records import Link, Memory
+from vault.terms import fold
+
+T = TypeVar("T")
+
+_CURSOR = re.compile(r"([0-9]{1,18})-([0-9]{1,9})")
+_SCAN = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Page(Generic[T]):
+    items: list[T]
+    next_cursor: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class TurnSummary:
+    """`text` is None once the memory that the turn told has been erased."""
+
+    turn_id: str
+    session: str
+    at: datetime
+    text: str | None
+    outcome: Outcome
+    surface: str
+    erased: bool
+
+
+class Browsing(Core):
+    def spaces(self) -> list[SpaceSummary]:
+        return self.log.spaces()
+
+    def memories(
+        self,
+        space: str,
+        *,
+        limit: int = 100,
+        cursor: str | None = None,
+        search: str | None = None,
+        session: str | None = None,
+        newest_first: bool = False,
+    ) -> Page[Memory]:
+        """Messages as said, without facts. `search` keeps those that hold all of its words."""
+        words = fold(search or "").split()
+        step = _SCAN if words else _check(limit) + 1
+        rows = scan(self.log, space, _position(cursor), step, session=session, back=newest_first)
+        wanted = (row for row in rows if row.memory.role != "fact" and _holds(row.memory, words))
+        found = list(islice(wanted, _check(limit) + 1))
+        more = "{}-{}".format(*found[limit - 1].position) if len(found) > limit else None
+        return Page([row.memory for row in found[:limit]], more)
+
+    def memory(self, space: str, memory_id: str) -> Memory:
+        if (memory := self.log.memories.get(space, memory_id)) is None:
+            raise no_such_memory()
+        return memory
+
+    def links(self, space: str, memory_ids: Collection[str] | None = None) -> list[Link]:
+        """What consolidation has linked, or only the links that start or end at one of `memory_ids`."""
+        links = self.log.memories.links(space)
+        return [link for link in links if memory_ids is None or {link.newer, link.older} & {*memory_ids}]
+
+    def turns(
+        self, space: str, *, session: str | None = None, limit: int = 50, cursor: str | None = None
+    ) -> Page[TurnSummary]:
+        """Newest first."""
+        before = _position(cursor)
+        found = self.log.turns.page(space, before[0] if before else None, _check(limit) + 1, session)
+        more = f"{found[limit - 1][0]}-0" if len(found) > limit else None
+        return Page([_summary(turn) for _, turn in found[:limit]], more)
+
+    def trace(self, space: str, turn_id: str) -> dict[str, Any]:
+        """All that the log holds on a turn, as JSON values."""
+        if (turn := self.log.turns.get(space, turn_id)) is None:
+            raise NotFoundError("this space has no turn with that id", param="turn_id")
+        setup, reply = self.log.setups.get(turn.setup), as_replied(turn)
+        return {
+            "fields": {},
+            "steps": [],
+            **whole_result(turn),
+            **self.log.turns.trace(space, turn_id),
+            "turn_id": turn.id,
+            "session": turn.session,
+            "at": turn.at.isoformat(),
+            "text": turn.request["text"] if turn.request else None,
+            "memory_id": turn.memory,
+            "outcome": reply["outcome"],
+            "surface": reply["surface"],
+            "flags": {flag: setup["settings"].get(flag, False) for flag in FLAGS},
+            "versions": {"engine": setup["engine"], **setup["models"]},
+            "llm_reply": {"text": turn.reply["text"], **turn.reply["details"]} if turn.reply else None,
+            "erased": turn.erased,
+        }
+
+
+def scan(
+    log: Log,
+    space: str,
+    after: Position | None = None,
+    step: int = _SCAN,
+    *,
+    session: str | None = None,
+    back: bool = False,
+) -> Iterator[Listed]:
+    """A space's live memories, read a page at a time so that no read is held open."""
+    while True:
+        rows = log.memories.page(space, after, step, session=session, back=back)
+        yield from rows
+        if len(rows) < step:
+            return
+        after = rows[-1].position
+
+
+def no_such_memory() -> NotFoundError:
+    return NotFoundError("this space has no memory with that id", param="id")
+
+
+def _holds(memory: Memory, words: list[str]) -> bool:
+    if not words:
+        return True
+    text = fold(" ".join(filter(None, (memory.text, memory.speaker, memory.title, memory.ref))))
+    return all(word in text for word in words)
+
+
+def _summary(turn: Turn) -> TurnSummary:
+    reply, text = as_replied(turn), turn.request["text"] if turn.request else None
+    return TurnSummary(turn.id, turn.session, turn.at, text, reply["outcome"], reply["surface"], turn.erased)
+
+
+def _position(cursor: str | None) -> Position | None:
+    if not cursor:
+        return None
+    if not (parts := _CURSOR.fullmatch(cursor)):
+        raise InvalidInputError("cursor must be the next_cursor of an earlier page", param="cursor")
+    return int(parts[1]), int(parts[2])
+
+
+def _check(limit: int) -> int:
+    if limit < 1:
+        raise InvalidInputError("limit must be at least 1", param="limit")
+    return limit

@@ -1,0 +1,56 @@
+"""Checks on what callers hand in. The server has tighter limits; these are what the log itself needs."""
+
+import re
+from datetime import UTC, datetime
+
+from runtime.messages import Message
+from vault.errors import InvalidInputError
+from vault.log.codec import new_id
+from vault.log.receipts import Receipt
+from vault.records import Memory
+
+_NAME = re.compile(r"[^\x00\ud800-\udfff]{1,300}")
+_ROLES = ("user", "assistant", "system", "tool", "document")
+
+
+def check_name(name: str, param: str) -> str:
+    if not isinstance(name, str) or not _NAME.fullmatch(name):
+        raise InvalidInputError(f"{param} must be a name of 1 to 300 characters, without NUL", param=param)
+    return name
+
+
+def in_utc(at: datetime | None, now: datetime | None = None) -> datetime:
+    """A missing time is now, and a time without a zone is UTC."""
+    if at is None:
+        return now or datetime.now(UTC)
+    try:
+        return at.astimezone(UTC) if at.tzinfo else at.replace(tzinfo=UTC)
+    except OverflowError:
+        raise InvalidInputError("at lies outside the years 1 to 9999 in UTC", param="at") from None
+
+
+def to_memory(message: Message, now: datetime) -> Memory:
+    if message.role not in _ROLES:
+        raise InvalidInputError(f"role must be one of {', '.join(_ROLES)}", param="role")
+    return Memory(
+        id=new_id("mem"),
+        text=message.text,
+        at=in_utc(message.at, now),
+        speaker=message.speaker,
+        role=message.role,
+        session=None if message.session is None else check_name(message.session, "session"),
+        ref=message.ref,
+        title=message.title,
+        metadata=message.metadata,
+    )
+
+
+def as_body(message: Message) -> list[object]:
+    """A message as idempotency compares it. Stored fingerprints depend on this order."""
+    at = message.at and in_utc(message.at)
+    return [message.text, message.ref, message.speaker, message.role, message.session, at, message.title,
+            message.metadata]  # fmt: skip
+
+
+def receipt_for(key: str | None, *body: object) -> Receipt | None:
+    return None if key is None else Receipt.of(key, body)

@@ -1,0 +1,54 @@
+"""An LLM's reply arrives after its turn is committed, and is added to that turn here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from runtime.ingest import ingest
+from runtime.journal.remembering import Remembering
+from runtime.journal.retry import retry_on_conflict
+from runtime.messages import Outcome
+from vault.log.codec import new_id
+from vault.records import Memory
+
+
+@dataclass(frozen=True, slots=True)
+class RecordedReply:
+    text: str
+    details: Mapping[str, Any]
+
+
+class Replies(Remembering):
+    @retry_on_conflict
+    def record_reply(
+        self,
+        space: str,
+        turn_id: str,
+        text: str,
+        *,
+        remember: bool = True,
+        details: Mapping[str, Any] | None = None,
+        outcome: Outcome | None = None,
+    ) -> str | None:
+        """Keep a turn's first reply. With `remember` it becomes a memory too, whose id is returned.
+
+        That memory is erased with any that the session had touched by then. For a turn that an erasure has
+        already reached, nothing is stored.
+        """
+        turn = self.log.turns.get(space, turn_id)
+        if turn is None or turn.erased or turn.reply:
+            return None
+        config = self.config
+        memory = Memory(new_id("mem"), text, turn.at, role="assistant", session=turn.session)
+        ingested = ingest([memory], config, self.models.embedder) if remember and text.strip() else []
+        memory_id = memory.id if ingested else None
+        reply = {"text": text, "outcome": outcome, "details": details or {}}
+        with self._writing(space, ingested, config) as pending:
+            if not pending.write.add_reply(turn_id, reply, memory_id):
+                return None
+            pending.store()
+        return memory_id
+
+    def recorded_reply(self, space: str, turn_id: str) -> RecordedReply | None:
+        turn = self.log.turns.get(space, turn_id)
+        return RecordedReply(turn.reply["text"], turn.reply["details"]) if turn and turn.reply else None

@@ -1,0 +1,93 @@
+"""A turn's request and result as the log holds them. The keys here are part of the stored format."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+from runtime.journal.inputs import in_utc
+from runtime.messages import Citation, GateVerdict, ReservedPosition, TurnRequest, TurnResult
+from vault.log.turns import Json, Turn
+
+ERASED = "This reply was erased, because it held text that has since been deleted."
+
+
+def request_record(request: TurnRequest) -> dict[str, Any]:
+    """Without `history`, which is kept with the prompt, and without the idempotency key."""
+    return {
+        "text": request.text,
+        "session": request.session,
+        "speaker": request.speaker,
+        "at": request.at and in_utc(request.at),
+        "remember": request.remember,
+        "also_read": list(request.also_read),
+    }
+
+
+def read_request(space: str, record: Json, prompt: Json) -> TurnRequest:
+    return TurnRequest(
+        text=record["text"],
+        space=space,
+        session=record["session"],
+        speaker=record["speaker"],
+        at=datetime.fromisoformat(record["at"]) if record["at"] else None,
+        remember=record["remember"],
+        also_read=tuple(record["also_read"]),
+        history=tuple(prompt.get("history", ())),
+    )
+
+
+def result_record(result: TurnResult) -> dict[str, Any]:
+    gate, reserved = result.gate, result.reserved_position
+    return {
+        "outcome": result.outcome,
+        "surface": result.surface,
+        "answer": result.answer,
+        "citations": [_citation_record(citation) for citation in result.citations],
+        "gate": {"fired": gate.fired, "reason": gate.reason, "score": gate.score},
+        "trace_hash": result.trace_hash,
+        "recall_calls": result.recall_calls,
+        "reserved_position": reserved and {"text": reserved.text, "source": reserved.source},
+        "timings_ms": {stage: round(ms, 3) for stage, ms in result.timings_ms.items()},
+    }
+
+
+def whole_result(turn: Turn) -> dict[str, Any]:
+    """The result record, with a notice where an erasure has taken the words out of it."""
+    return {"surface": ERASED, "answer": None, "citations": [], "reserved_position": None, **turn.result}
+
+
+def as_replied(turn: Turn) -> dict[str, Any]:
+    """The result record as the caller got it, which is in an LLM's words if one voiced the turn."""
+    record = whole_result(turn)
+    if turn.reply:
+        record |= {"surface": turn.reply["text"], "outcome": turn.reply["outcome"] or record["outcome"]}
+    return record
+
+
+def read_result(turn: Turn, prompt: Json) -> TurnResult:
+    """The prompt is handed out again only while no LLM has answered it."""
+    record = as_replied(turn)
+    reserved = record["reserved_position"]
+    return TurnResult(
+        turn_id=turn.id,
+        session=turn.session,
+        outcome=record["outcome"],
+        surface=record["surface"],
+        answer=record["answer"],
+        citations=tuple(_read_citation(citation) for citation in record["citations"]),
+        gate=GateVerdict(**record["gate"]),
+        trace_hash=record["trace_hash"],
+        recall_calls=record["recall_calls"],
+        memory_id=turn.memory,
+        reserved_position=ReservedPosition(**reserved) if reserved else None,
+        prompt=tuple(prompt["messages"]) if prompt and not turn.reply else None,
+        timings_ms=record["timings_ms"],
+    )
+
+
+def _citation_record(citation: Citation) -> dict[str, Any]:
+    return {name: getattr(citation, name) for name in ("memory_id", "ref", "quote", "speaker", "at", "space")}
+
+
+def _read_citation(record: Mapping[str, Any]) -> Citation:
+    return Citation(**{**record, "at": datetime.fromisoformat(record["at"])})

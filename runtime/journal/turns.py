@@ -1,0 +1,144 @@
+"""Setting the scene for a turn, and committing what it decided."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+
+from runtime.config import RuntimeConfig
+from runtime.ingest import Digestion, Ingested, digest, ingest
+from runtime.journal.core import Core
+from runtime.journal.inputs import check_name, in_utc, receipt_for
+from runtime.journal.turn_records import read_result, request_record, result_record
+from runtime.language.acts import split_turn
+from runtime.messages import TurnRequest, TurnResult
+from runtime.scene import Decision, Scene
+from vault.errors import ConflictError
+from vault.log.codec import new_id
+from vault.log.receipts import Receipt
+from vault.log.turns import Session, Turn
+from vault.log.writes import Addition
+from vault.records import Memory
+from vault.spaces import staged
+
+
+@dataclass(frozen=True, slots=True)
+class OpenTurn:
+    """`finish` lets go of the vaults, then commits the turn. A turn left unfinished stores nothing."""
+
+    scene: Scene
+    finish: Callable[[Decision], TurnResult]
+
+
+@dataclass(frozen=True, slots=True)
+class _Basis:
+    """What a turn read, and what it has ready to store beside its decision."""
+
+    session: Session
+    reads: Mapping[str, int]
+    told: Sequence[Ingested]
+    digestion: Digestion | None
+
+
+class Turns(Core):
+    def earlier_reply(self, request: TurnRequest) -> TurnResult | None:
+        """The result of the turn that first used this request's idempotency key."""
+        earlier = self.log.earlier_reply(request.space, _receipt(request))
+        if earlier is None:
+            return None
+        if (turn := self.log.turns.get(request.space, earlier["turn"])) is None:
+            message = "the turn with this Idempotency-Key was taken, and has since been deleted"
+            raise ConflictError(message, param="Idempotency-Key", code="erased")
+        return read_result(turn, self.log.turns.prompt(request.space, turn.id))
+
+    @contextmanager
+    def open_turn(self, request: TurnRequest) -> Iterator[OpenTurn]:
+        """Locks are taken in one order: the session, the space's queue of writers, then the vaults."""
+        space, names = request.space, spaces_read(request)
+        name = new_id("ses") if request.session is None else check_name(request.session, "session")
+        utterance = split_turn(request.text)
+        with self._queues.turn((space, name)), ExitStack() as writer, ExitStack() as vaults:
+            session = Session() if request.session is None else self.log.turns.session(space, name)
+            scene = self._empty_scene(request, name, session, self.config)
+            started = time.perf_counter()
+            told = self._ingest(scene) if utterance.tells and request.remember else []
+            ingest_ms = _since(started)
+            if told:
+                writer.enter_context(self._queues.turn(space))
+            staging = bool(told and utterance.asks)
+            views = vaults.enter_context(self.loaded.open(names, changing=space if staging else None))
+            scene = replace(scene, vaults=tuple(view.vault for view in views))
+            digestion = None
+            if told:
+                started = time.perf_counter()
+                digestion = digest(told, views[0].vault, views[0].digestion, scene.config)
+                timings = {"ingest": ingest_ms, "digest": _since(started)}
+                scene = replace(
+                    scene, told=told[0].episode.memory, ingest=digestion.trace, timings_ms=timings
+                )
+            if staging:
+                vaults.enter_context(staged(views[0].vault, told[0].episode))
+            basis = _Basis(
+                session, {n: view.seq for n, view in zip(names, views, strict=True)}, told, digestion
+            )
+
+            def finish(decision: Decision) -> TurnResult:
+                vaults.close()
+                return self._commit(scene, basis, decision)
+
+            yield OpenTurn(scene, finish)
+
+    @contextmanager
+    def open_view(self, space: str, session: str | None = None) -> Iterator[Scene]:
+        """The scene that the session's next turn would get. Nothing is written."""
+        request = TurnRequest("", check_name(space, "space"), session, remember=False)
+        state = Session() if session is None else self.log.turns.session(space, session)
+        scene = self._empty_scene(request, session or "", state, self.config)
+        with self.loaded.open([space]) as (view,):
+            yield replace(scene, vaults=(view.vault,))
+
+    def _empty_scene(self, request: TurnRequest, name: str, session: Session, config: RuntimeConfig) -> Scene:
+        at = in_utc(request.at)
+        return Scene(
+            new_id("turn"), request, name, at, config, self.models, (), session.state, None, None, {}
+        )
+
+    def _ingest(self, scene: Scene) -> list[Ingested]:
+        memory = Memory(
+            new_id("mem"), scene.request.text, scene.at, scene.request.speaker, session=scene.session
+        )
+        return ingest([memory], scene.config, self.models.embedder, scene.dialogue)
+
+    def _commit(self, scene: Scene, basis: _Basis, decision: Decision) -> TurnResult:
+        started = time.perf_counter()
+        request, setup = scene.request, self._setup(scene.config)
+        result = replace(decision.result, memory_id=scene.told.id if scene.told else None)
+        turn = Turn(
+            *(scene.turn_id, scene.session, basis.session.epoch, scene.at, setup, result.memory_id),
+            *(basis.reads, request_record(request), result_record(result)),
+        )
+        prompt = None if result.prompt is None else {"messages": result.prompt, "history": request.history}
+        with self.log.write(request.space, reading=basis.reads) as write:
+            write.expect_no_erasure(basis.reads)
+            write.acknowledge(_receipt(request), {"turn": turn.id})
+            state = scene.dialogue if decision.dialogue is None else decision.dialogue
+            write.move_session(scene.session, basis.session, state)
+            if basis.digestion:
+                addition = Addition(basis.told[0].episode, setup, self.models.embedder.identity)
+                write.add([addition], basis.digestion.links, basis.digestion.state)
+            write.add_turn(turn, decision.trace, {memory_id for _, memory_id in decision.touched}, prompt)
+        return replace(result, timings_ms={**result.timings_ms, "log": _since(started)})
+
+
+def spaces_read(request: TurnRequest) -> list[str]:
+    """The turn's own space, then those of `also_read`, each once."""
+    others = [check_name(name, "also_read") for name in request.also_read]
+    return list(dict.fromkeys([check_name(request.space, "space"), *others]))
+
+
+def _receipt(request: TurnRequest) -> Receipt | None:
+    return receipt_for(request.idempotency_key, "chat", request_record(request), request.history)
+
+
+def _since(started: float) -> float:
+    return (time.perf_counter() - started) * 1000

@@ -1,0 +1,126 @@
+"""The log: the truth from which every index is rebuilt. In SQLite by default, or in PostgreSQL."""
+
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+from vault.errors import InvalidInputError, NotFoundError, StorageError
+from vault.log.database import Database
+from vault.log.erasure import Erasure
+from vault.log.flips import Flip, Flips
+from vault.log.folder import open_folder
+from vault.log.heads import Head, SpaceSummary, read_head, summaries
+from vault.log.keys import ApiKey, Keys
+from vault.log.marks import Marks
+from vault.log.memories import Memories
+from vault.log.receipts import Receipt, find_reply
+from vault.log.schema import FORMAT, read_meta, stored_format, upgrade
+from vault.log.setups import Setups
+from vault.log.sqlite import SqliteDatabase
+from vault.log.turns import Turns
+from vault.log.vectors import Vectors
+from vault.log.writes import Write
+
+__all__ = ["ApiKey", "Flip", "Log", "SpaceSummary", "open_log"]
+
+
+class Log:
+    """Safe to share between threads. `folder` is the data folder, if the log lives in one."""
+
+    def __init__(self, database: Database, folder: Path | None, cleanup: ExitStack) -> None:
+        self.database = database
+        self.folder = folder
+        self.memories = Memories(database)
+        self.turns = Turns(database)
+        self.vectors = Vectors(database)
+        self.setups = Setups(database)
+        self.marks = Marks(database)
+        self.flips = Flips(database)
+        self.keys = Keys(database)
+        self._cleanup = cleanup
+
+    def head(self, space: str) -> Head:
+        return read_head(self.database, space)
+
+    def spaces(self) -> list[SpaceSummary]:
+        """The spaces that hold a memory or a turn, by name."""
+        return summaries(self.database)
+
+    def earlier_reply(self, space: str, receipt: Receipt | None) -> Any:
+        return None if receipt is None else find_reply(self.database, space, receipt)
+
+    @contextmanager
+    def write(self, space: str, *, reading: Collection[str] = ()) -> Iterator[Write]:
+        """All of the block is durable when it ends, or none of it is stored."""
+        with self.database.transaction() as transaction:
+            yield Write(transaction, space, reading)
+
+    @contextmanager
+    def erase(self) -> Iterator[Erasure]:
+        """When the block ends, what it erased is in none of the log's files."""
+        with self.database.transaction() as transaction:
+            erasure = Erasure(transaction)
+            yield erasure
+        self.purge()
+
+    def purge(self) -> None:
+        """Clear the files of erased text. What a crash or a failure leaves undone, the next call does."""
+        if due := read_meta(self.database, "purge_due"):
+            try:
+                self.database.purge()
+            except StorageError as error:
+                raise StorageError(
+                    f"the deleted text can no longer be recalled, but may still be on disk: {error}. "
+                    "Repeat the delete to finish",
+                    code="purge_failed",
+                ) from error
+            with self.database.transaction() as transaction:
+                transaction.run("DELETE FROM meta WHERE key = 'purge_due' AND value = ?", due)
+
+    def ping(self) -> None:
+        read_meta(self.database, "format")
+
+    def close(self) -> None:
+        self._cleanup.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def open_log(
+    data: Path | None, database_url: str | None = None, *, read_only: bool = False, exclusive: bool = True
+) -> Log:
+    """Open the log at `database_url`, else in the folder `data`, else in memory.
+
+    `exclusive` turns away a second server on the folder. Without it, the log can be written beside one.
+    """
+    folder = None if database_url or data is None else Path(data)
+    with ExitStack() as cleanup:
+        if database_url:
+            database = _open_postgres(database_url, read_only)
+        elif folder is not None:
+            database = open_folder(folder, cleanup, read_only=read_only, exclusive=exclusive)
+        else:
+            database = SqliteDatabase(None)
+        cleanup.callback(database.close)
+        if not read_only:
+            upgrade(database)
+        elif stored_format(database, database) < FORMAT:
+            raise NotFoundError("there is no up-to-date Fieldwalk store here; `fieldwalk serve` sets one up")
+        return Log(database, folder, cleanup.pop_all())
+
+
+def _open_postgres(url: str, read_only: bool) -> Database:
+    if not url.startswith(("postgresql://", "postgres://")):
+        raise InvalidInputError("the database URL must start with postgresql://", param="database_url")
+    try:
+        from vault.log.postgres import PostgresDatabase
+    except ImportError as error:
+        raise StorageError(
+            'PostgreSQL needs the `postgres` extra: run pip install ".[postgres]" in the Fieldwalk checkout'
+        ) from error
+    return PostgresDatabase(url, read_only=read_only)

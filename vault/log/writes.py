@@ -1,0 +1,141 @@
+"""One write to a space: a transaction with one sequence number."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from vault.log.codec import MEMORY_COLUMNS, pack, pack_memory, pack_passages
+from vault.log.database import StaleWriteError, Transaction, in_groups, slots
+from vault.log.heads import advance
+from vault.log.memories import known_keys
+from vault.log.receipts import Receipt, store_reply
+from vault.log.turns import Json, Session, Turn, read_session
+from vault.records import Episode, Link
+
+
+@dataclass(frozen=True, slots=True)
+class Addition:
+    """`source` groups the versions of one document or fact. It and `import_key` are hashes."""
+
+    episode: Episode
+    setup: str
+    embedder: str
+    source: str | None = None
+    import_key: str | None = None
+
+
+class Write:
+    def __init__(self, transaction: Transaction, space: str, reading: Collection[str]) -> None:
+        self._transaction = transaction
+        self._space = space
+        self._heads = advance(transaction, space, holding=reading)
+        self.seq = self._heads[space].seq
+
+    def add(self, additions: Sequence[Addition], links: Sequence[Link], digestion: bytes | None) -> None:
+        """Store memories, with what consolidation made of them. At most once a write."""
+        if not additions and not links:
+            return
+        rows = [
+            (self._space, self.seq, part, new.source, new.import_key, new.setup, new.embedder)
+            + pack_passages(new.episode.passages)
+            + pack_memory(new.episode.memory)
+            for part, new in enumerate(additions)
+        ]
+        columns = f"space, seq, part, source, import_key, setup, embedder, spans, vectors, {MEMORY_COLUMNS}"
+        values = slots(columns.split(","))
+        self._transaction.run_many(f"INSERT INTO memories ({columns}) VALUES ({values})", rows)
+        if links:
+            self._event("link", [(link.kind, link.newer, link.older) for link in links])
+        self._transaction.run(
+            "UPDATE spaces SET changed = head, memories = memories + ?, digestion = COALESCE(?, digestion) "
+            "WHERE space = ?",
+            *(len(rows), digestion, self._space),
+        )
+
+    def retire_source(self, source: str) -> None:
+        self._retire("source", [source])
+
+    def set_document(self, source: str, keys: Collection[str]) -> int:
+        """State the import keys that a document now has. Returns how many passages that retired.
+
+        A passage is stored once however many documents hold it, and is retired when the last one lets go.
+        """
+        run, run_many, space = self._transaction.run, self._transaction.run_many, self._space
+        where = "FROM documents WHERE space = ? AND"
+        before = {key for (key,) in run(f"SELECT import_key {where} source = ?", space, source)}
+        dropped = sorted(before.difference(keys))
+        run_many(f"DELETE {where} source = ? AND import_key = ?", [(space, source, key) for key in dropped])
+        run_many("INSERT INTO documents VALUES (?, ?, ?)", [(space, source, key) for key in {*keys} - before])
+        orphans = [key for key in dropped if not run(f"SELECT 1 {where} import_key = ?", space, key)]
+        return self._retire("import_key", orphans)
+
+    def expect_keys(self, keys: Sequence[str], known: set[str]) -> None:
+        if known_keys(self._transaction, self._space, keys) != known:
+            raise StaleWriteError("another write changed these imported messages meanwhile")
+
+    def expect_no_erasure(self, reads: Mapping[str, int]) -> None:
+        """A turn that read a memory before it was erased must not write its words back afterwards."""
+        if any(self._heads[name].erased > seq for name, seq in reads.items()):
+            raise StaleWriteError("something was erased while the turn ran")
+
+    def move_session(self, name: str, before: Session, state: bytes | None) -> None:
+        if read_session(self._transaction, self._space, name) != before:
+            raise StaleWriteError("another turn of this session finished first")
+        self._transaction.run(
+            "INSERT INTO sessions VALUES (?, ?, ?, ?, ?) ON CONFLICT (space, session) "
+            "DO UPDATE SET last_turn = excluded.last_turn, state = excluded.state",
+            *(self._space, name, before.epoch, self.seq, state),
+        )
+
+    def add_turn(self, turn: Turn, trace: Json, touched: Iterable[str], prompt: Json | None) -> None:
+        """`touched` are the ids of the memories, in any space read, whose words the turn may hold."""
+        self._transaction.run(
+            "INSERT INTO turns (space, seq, id, session, epoch, at, setup, memory, touched, reads, request, "
+            "result, trace) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            *(self._space, self.seq, turn.id, turn.session, turn.epoch, turn.at.isoformat(), turn.setup),
+            *(
+                turn.memory,
+                " ".join(sorted(touched)),
+                *map(pack, (turn.reads, turn.request, turn.result, trace)),
+            ),
+        )
+        if prompt is not None:
+            self._transaction.run("INSERT INTO prompts VALUES (?, ?, ?)", self._space, self.seq, pack(prompt))
+        for name, seq in turn.reads.items():
+            if name != self._space and seq:
+                statement = "INSERT INTO readers VALUES (?, ?) ON CONFLICT DO NOTHING"
+                self._transaction.run(statement, name, self._space)
+
+    def add_reply(self, turn_id: str, reply: Json, memory_id: str | None) -> bool:
+        """Attach an LLM's reply. False if the turn has one, or if an erasure has reached it."""
+        rows = self._transaction.run(
+            "UPDATE turns SET reply = ?, reply_memory = ? WHERE space = ? AND id = ? AND reply IS NULL "
+            "AND erased = 0 RETURNING seq",
+            *(pack(reply), memory_id, self._space, turn_id),
+        )
+        return bool(rows)
+
+    def acknowledge(self, receipt: Receipt | None, reply: object) -> None:
+        """Keep `reply`, which holds no text, for a retry with the same idempotency key."""
+        if receipt is not None:
+            store_reply(self._transaction, self._space, receipt, reply)
+
+    def _retire(self, column: str, values: Sequence[str]) -> int:
+        ids = [
+            memory_id
+            for group in in_groups(values)
+            for (memory_id,) in self._transaction.run(
+                f"UPDATE memories SET retired = ? WHERE space = ? AND {column} IN ({slots(group)}) "
+                "AND retired IS NULL RETURNING id",
+                *(self.seq, self._space, *group),
+            )
+        ]
+        if ids:
+            self._event("remove", ids)
+            statement = "UPDATE spaces SET changed = head, memories = memories - ? WHERE space = ?"
+            self._transaction.run(statement, len(ids), self._space)
+        return len(ids)
+
+    def _event(self, kind: str, body: object) -> None:
+        self._transaction.run(
+            "INSERT INTO events VALUES (?, ?, ?, ?)", self._space, self.seq, kind, pack(body)
+        )
