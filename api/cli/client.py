@@ -1,0 +1,74 @@
+"""How commands call a running server."""
+
+import time
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote
+
+import httpx
+
+from vault.errors import FieldwalkError, InvalidInputError
+
+ATTEMPTS_WHEN_BUSY = 5
+
+
+@dataclass(frozen=True)
+class Connection:
+    http: httpx.Client
+
+    def call(self, method: str, path: str, **request: Any) -> Any:
+        """The reply's JSON, or None if it has none. Waits out a busy server; any other failure raises."""
+        response = self._send(method, path, request)
+        for _ in range(ATTEMPTS_WHEN_BUSY - 1):
+            wait = response.headers.get("retry-after", "")
+            if response.status_code != 429 or not wait.isdigit():
+                break
+            time.sleep(int(wait))
+            response = self._send(method, path, request)
+        return _read(response)
+
+    def _send(self, method: str, path: str, request: dict[str, Any]) -> httpx.Response:
+        try:
+            return self.http.request(method, path, **request)
+        except httpx.ConnectError as error:
+            raise FieldwalkError(
+                f"no server answers at {self.http.base_url}; start one with `fieldwalk serve` or pass --url",
+                code="unreachable",
+            ) from error
+        except httpx.HTTPError as error:
+            raise FieldwalkError(f"the request to {self.http.base_url} failed: {error}") from error
+
+
+@contextmanager
+def connect(args: Namespace) -> Iterator[Connection]:
+    """A connection to the server that `--url` and `--api-key` name."""
+    url = args.url if "://" in args.url else f"http://{args.url}"
+    headers = {"Authorization": f"Bearer {args.api_key.strip()}"} if args.api_key else {}
+    try:
+        http = httpx.Client(base_url=url, headers=headers, timeout=httpx.Timeout(None, connect=10))
+    except (httpx.InvalidURL, UnicodeError) as error:
+        raise InvalidInputError(f"--url or --api-key is not valid: {error}") from error
+    with http:
+        yield Connection(http)
+
+
+def space_path(space: str, *rest: str) -> str:
+    """The path of a space's route, with every part escaped."""
+    return "/".join(["/v1/spaces", *(quote(part, safe="") for part in (space, *rest))])
+
+
+def _read(response: httpx.Response) -> Any:
+    try:
+        body = response.json() if response.content else None
+        if response.is_success:
+            return body
+        error = (body or {})["error"]
+        kind = InvalidInputError if response.status_code == 400 else FieldwalkError
+        raise kind(error["message"], param=error["param"], code=error["code"])
+    except (ValueError, KeyError, TypeError) as cause:
+        raise FieldwalkError(
+            f"{response.url} answered {response.status_code}, but not as a Fieldwalk server does"
+        ) from cause

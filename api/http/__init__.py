@@ -1,0 +1,1 @@
+"""The HTTP server. `app` wires it; a request passes `logs`, `guard` and `bodies` on its way to `routes`."""

@@ -1,0 +1,61 @@
+"""The app factory: every route and middleware is wired here."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import APIRouter, FastAPI
+
+from api.http.bodies import BodyLimits
+from api.http.errors import install_error_handlers
+from api.http.guard import Guard
+from api.http.logs import RequestLog
+from api.http.openapi import DESCRIPTION, ERRORS, complete_openapi
+from api.http.routes import admin, health, memories, spaces, turns
+from api.http.services import Services
+from api.version import VERSION
+from runtime.config.sources import ResolvedConfig
+from vault.log import Log
+
+
+def create_app(resolved: ResolvedConfig, log: Log) -> FastAPI:
+    """Load the models and build the app. The caller closes `log`, after the app has shut down."""
+    services = Services(resolved, log)
+    app = FastAPI(
+        title="Fieldwalk",
+        version=VERSION,
+        description=DESCRIPTION,
+        responses=ERRORS,
+        lifespan=_lifespan,
+        redoc_url=None,
+        swagger_ui_oauth2_redirect_url=None,
+        redirect_slashes=False,  # Or `DELETE /v1/spaces/ada/`, from an empty part, would erase the space.
+        generate_unique_id_function=lambda route: route.name,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    app.state.services = services
+    for router in _routers(services):
+        app.include_router(router)
+    install_error_handlers(app)
+    complete_openapi(app, services.config)
+    # The last one added is the first that a request meets.
+    app.add_middleware(BodyLimits, limits=services.limits)
+    app.add_middleware(Guard, settings=services.config, keys=services.keys)
+    app.add_middleware(RequestLog, metrics=services.metrics)
+    return app
+
+
+def _routers(services: Services) -> list[APIRouter]:
+    return [
+        turns.router,
+        memories.router,
+        spaces.router,
+        admin.router,
+        health.router,
+    ]
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    yield
+    await asyncio.to_thread(app.state.services.queue.close)

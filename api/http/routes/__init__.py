@@ -1,0 +1,1 @@
+"""The routes of the wire contract, of the console and of operators."""

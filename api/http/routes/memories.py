@@ -1,0 +1,83 @@
+"""Storing, listing, recalling and erasing memories."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query
+
+from api.http.access import ReadSpace, WriteSpace
+from api.http.limits import Label, Name, PageSize, PathName
+from api.http.schemas import (
+    Cursor,
+    IdempotencyKey,
+    IdsOut,
+    MemoriesIn,
+    MemoryOut,
+    MemoryPage,
+    RecallIn,
+    RecallOut,
+)
+from api.http.services import ServicesDep
+from runtime.messages import Message
+
+router = APIRouter(prefix="/v1/spaces/{space}", tags=["memories"])
+
+
+@router.post("/memories")
+async def add_memories(
+    space: WriteSpace, body: MemoriesIn, services: ServicesDep, key: IdempotencyKey = None
+) -> IdsOut:
+    """Store messages as they were said: all of them, durably, or none."""
+    messages = [Message(**{name: value for name, value in item if value is not None}) for item in body.items]
+    ids = await services.run(space, services.runtime.remember, messages, space=space, idempotency_key=key)
+    return IdsOut(ids=ids)
+
+
+@router.get("/memories")
+async def list_memories(
+    space: ReadSpace,
+    services: ServicesDep,
+    limit: Annotated[PageSize, Query()] = 100,
+    cursor: Cursor = None,
+    session: Annotated[Name | None, Query()] = None,
+    search: Annotated[Label | None, Query(description="Only memories that contain this text.")] = None,
+    order: Literal["oldest", "newest"] = "oldest",
+) -> MemoryPage:
+    """Messages as they were said, in the order in which they were stored."""
+    page = await services.run(
+        space,
+        services.journal.memories,
+        space,
+        limit=limit,
+        cursor=cursor,
+        search=search,
+        session=session,
+        newest_first=order == "newest",
+    )
+    return MemoryPage.model_validate(page)
+
+
+@router.get("/memories/{memory_id}")
+async def get_memory(space: ReadSpace, memory_id: PathName, services: ServicesDep) -> MemoryOut:
+    """One memory."""
+    return MemoryOut.model_validate(await services.run(space, services.journal.memory, space, memory_id))
+
+
+@router.delete("/memories/{memory_id}", status_code=204)
+async def delete_memory(space: WriteSpace, memory_id: PathName, services: ServicesDep) -> None:
+    """Erase a memory, and its words from every trace and stored reply."""
+    await services.run(space, services.journal.forget, space, memory_id)
+
+
+@router.post("/recall")
+async def recall(space: ReadSpace, body: RecallIn, services: ServicesDep) -> RecallOut:
+    """A turn's own retrieval, without the gate and without side effects."""
+    results = await services.run(
+        space,
+        services.runtime.recall,
+        body.queries,
+        space=space,
+        k=body.k,
+        walk=body.walk,
+        session=body.session,
+    )
+    return RecallOut.model_validate({"results": results}, from_attributes=True)

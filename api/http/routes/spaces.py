@@ -1,0 +1,60 @@
+"""Which spaces a caller can reach, and erasing a session or a whole space."""
+
+from fastapi import APIRouter
+
+from api.http.access import CallerDep, WriteSpace
+from api.http.limits import PathName
+from api.http.schemas import Reply
+from api.http.services import ServicesDep
+
+router = APIRouter(prefix="/v1", tags=["spaces"])
+
+
+class SpaceOut(Reply):
+    name: str
+    memories: int
+    turns: int
+
+
+class SpaceList(Reply):
+    items: list[SpaceOut]
+
+
+class CallerOut(Reply):
+    keys_required: bool
+    admin: bool
+    write: bool
+    spaces: list[str]
+    """Names, or prefixes that end in `*`."""
+
+
+@router.get("/whoami")
+async def whoami(caller: CallerDep) -> CallerOut:
+    """What the caller's key allows."""
+    return CallerOut(
+        keys_required=caller.key_id is not None,
+        admin=caller.scope == "admin",
+        write=caller.scope != "read",
+        spaces=list(caller.spaces),
+    )
+
+
+@router.get("/spaces")
+async def list_spaces(caller: CallerDep, services: ServicesDep) -> SpaceList:
+    """The spaces that the caller may read."""
+    spaces = await services.run("", services.journal.spaces)
+    return SpaceList(
+        items=[SpaceOut.model_validate(space) for space in spaces if caller.may_read(space.name)]
+    )
+
+
+@router.delete("/spaces/{space}/sessions/{session}", status_code=204)
+async def delete_session(space: WriteSpace, session: PathName, services: ServicesDep) -> None:
+    """Erase a session with its turns and the memories said in it."""
+    await services.run(space, services.journal.forget_session, space, session)
+
+
+@router.delete("/spaces/{space}", status_code=204)
+async def delete_space(space: WriteSpace, services: ServicesDep) -> None:
+    """Erase everything in the space."""
+    await services.run(space, services.journal.forget_space, space)

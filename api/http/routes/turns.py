@@ -1,0 +1,66 @@
+"""Taking a turn, and looking at past ones."""
+
+from datetime import datetime
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query
+
+from api.http.access import CallerDep, ReadSpace
+from api.http.limits import Name, PageSize, PathName
+from api.http.schemas import ChatIn, ChatOut, Cursor, IdempotencyKey, Reply
+from api.http.services import ServicesDep
+from runtime.messages import Outcome, TurnRequest
+
+router = APIRouter(prefix="/v1/spaces/{space}", tags=["turns"])
+
+
+class TurnOut(Reply):
+    turn_id: str
+    session: str
+    at: datetime
+    text: str | None
+    outcome: Outcome
+    surface: str | None
+    erased: bool
+    """Whether a deletion took words out of this turn."""
+
+
+class TurnPage(Reply):
+    items: list[TurnOut]
+    next_cursor: str | None
+
+
+@router.post("/chat")
+async def chat(
+    space: ReadSpace, body: ChatIn, caller: CallerDep, services: ServicesDep, key: IdempotencyKey = None
+) -> ChatOut:
+    """Tell, ask or both. A key that can only read must send `remember: false`."""
+    caller.require(space, write=body.remember, param="remember")
+    also_read = tuple(body.also_read or ())
+    for other in also_read:
+        caller.require(other, param="also_read")
+    request = TurnRequest(
+        body.text, space, body.session, body.speaker, body.at, body.remember, also_read, key
+    )
+    return ChatOut.model_validate(await services.take_turn(request))
+
+
+@router.get("/turns")
+async def list_turns(
+    space: ReadSpace,
+    services: ServicesDep,
+    session: Annotated[Name | None, Query()] = None,
+    limit: Annotated[PageSize, Query()] = 50,
+    cursor: Cursor = None,
+) -> TurnPage:
+    """The space's turns, newest first."""
+    page = await services.run(
+        space, services.journal.turns, space, session=session, limit=limit, cursor=cursor
+    )
+    return TurnPage.model_validate(page)
+
+
+@router.get("/turns/{turn_id}")
+async def get_turn(space: ReadSpace, turn_id: PathName, services: ServicesDep) -> dict[str, Any]:
+    """A turn's trace: its fields, the gate's verdict, the walk's steps and the time in each stage."""
+    return await services.run(space, services.journal.trace, space, turn_id)

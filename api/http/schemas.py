@@ -1,0 +1,160 @@
+"""The bodies of requests and replies."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from fastapi import Header, Query
+from pydantic import BaseModel, BeforeValidator, ConfigDict, StrictBool
+
+from api.http.limits import COUNTED, MAX_ITEMS, Instant, Label, Metadata, Name, Text, TopK
+from runtime.messages import Outcome
+
+IdempotencyKey = Annotated[
+    Name | None,
+    Header(alias="Idempotency-Key", description="A repeat with the same key and body gets the first reply."),
+]
+Cursor = Annotated[Name | None, Query(description="The `next_cursor` of the page before.")]
+Speaker = Annotated[Name | None, BeforeValidator(lambda name: None if name == "" else name)]
+
+
+def _examples(*bodies: dict[str, Any]) -> ConfigDict:
+    return ConfigDict(json_schema_extra={"examples": list(bodies)})
+
+
+class RequestBody(BaseModel):
+    """Closed to unknown fields: a misspelt `remember` must not store what the caller meant to keep out."""
+
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+
+class Reply(BaseModel):
+    model_config = ConfigDict(from_attributes=True, use_attribute_docstrings=True)
+
+
+class ChatIn(RequestBody):
+    model_config = _examples({"text": "My sister Ines lives in Porto.", "speaker": "Ada"})
+
+    text: Text
+    session: Name | None = None
+    """The conversation to continue. Without it a new one starts."""
+    speaker: Speaker = None
+    """Who "I" is."""
+    at: Instant | None = None
+    """When it was said. The default is now."""
+    remember: StrictBool = True
+    """False makes no memory from this turn. The turn is still logged, until its session is deleted."""
+    also_read: Annotated[list[Name], MAX_ITEMS, COUNTED] | None = None
+    """Other spaces to answer from. They are not written to."""
+
+
+class CitationOut(Reply):
+    memory_id: str
+    ref: str | None
+    quote: str
+    """A verbatim part of the memory."""
+    speaker: str | None
+    at: datetime
+    space: str
+
+
+class GateOut(Reply):
+    fired: bool
+    reason: str | None
+    """Why the gate, or the walk after it, refused."""
+    score: float
+
+
+class ChatOut(Reply):
+    turn_id: str
+    session: str
+    outcome: Outcome
+    surface: str
+    """The reply's text."""
+    answer: str | None
+    """The short answer."""
+    citations: list[CitationOut]
+    """Best first; empty on a refusal."""
+    gate: GateOut
+    trace_hash: str
+    recall_calls: int
+    memory_id: str | None = None
+    """The memory that this turn made."""
+
+
+class MessageIn(RequestBody):
+    text: Text
+    ref: Label | None = None
+    """Your own identifier, returned with citations."""
+    speaker: Speaker = None
+    role: Literal["user", "assistant", "system", "tool", "document"] | None = None
+    """The default is `user`."""
+    session: Name | None = None
+    at: Instant | None = None
+    title: Label | None = None
+    metadata: Metadata | None = None
+
+
+class MemoriesIn(RequestBody):
+    model_config = _examples(
+        {"items": [{"text": "I adopted a greyhound.", "speaker": "Ada", "at": "2025-03-09T14:30:00Z"}]}
+    )
+
+    items: Annotated[list[MessageIn], MAX_ITEMS, COUNTED]
+    """In spoken order."""
+
+
+class IdsOut(Reply):
+    ids: list[str]
+
+
+class MemoryOut(Reply):
+    id: str
+    ref: str | None
+    text: str
+    speaker: str | None
+    role: str
+    session: str | None
+    at: datetime
+    title: str | None
+    metadata: dict[str, Any]
+
+
+class MemoryPage(Reply):
+    items: list[MemoryOut]
+    next_cursor: str | None
+
+
+class RecallIn(RequestBody):
+    model_config = _examples({"queries": ["Where does Ines live?"], "k": 5})
+
+    queries: Annotated[list[Text], MAX_ITEMS, COUNTED]
+    k: TopK = 10
+    walk: StrictBool = True
+    """False gives the first step alone."""
+    session: Name | None = None
+    """Recall as this session's next turn would."""
+
+
+class RecalledOut(Reply):
+    memory_id: str
+    ref: str | None
+    text: str
+    score: float
+    speaker: str | None
+    at: datetime
+
+
+class RecallOut(Reply):
+    results: list[list[RecalledOut]]
+    """One list for each query, best first."""
+
+
+class ErrorDetail(Reply):
+    message: str
+    type: str
+    param: str | None
+    code: str
+
+
+class ErrorOut(Reply):
+    error: ErrorDetail
