@@ -1,0 +1,71 @@
+"""Links revisions to what they replace, and repeats to one another."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from runtime.ingest.critic import rarest_known
+from runtime.revision.lookup import Revisions
+from vault.records import Link, Memory
+from vault.store import VaultStore
+from vault.terms import terms, words
+
+_PASSAGES_READ = 16
+_CHARACTERS_READ = 1000
+# With one of these the same words can say something else each time.
+_POINTING = frozenset(["he", "she", "they", "it", "him", "her", "them", "he's", "she's", "they're", "it's"])
+
+Wording = tuple[str | None, ...]
+
+
+def wording_of(memory: Memory) -> Wording | None:
+    """Equal for repeats: one voice, the same words. None for what must not be folded."""
+    said = words(memory.text)
+    if memory.role not in ("user", "assistant") or len(said) < 3 or not _POINTING.isdisjoint(said[:2]):
+        return None
+    signs = "".join(character for character in memory.text[:_CHARACTERS_READ] if character in "+-<>$€£%#")
+    return memory.role, memory.speaker, memory.title, signs, " ".join(said)
+
+
+def occurrences(memory: Memory, wording: Wording, vault: VaultStore) -> list[Memory]:
+    """The stored memories with this wording that are not yet folded, itself included."""
+    rarest = rarest_known(set(terms(memory.text[:_CHARACTERS_READ])), vault)
+    size = len(memory.text)
+    holders = {m.id: m for m, _, _ in vault.holding(rarest, _PASSAGES_READ)} if rarest else {}
+    return [
+        other
+        for other in reversed(holders.values())
+        if abs(len(other.text) - size) <= 3 and wording_of(other) == wording and not _is_folded(other, vault)
+    ]
+
+
+def _is_folded(memory: Memory, vault: VaultStore) -> bool:
+    return any(link.kind == "repeats" and link.older == memory.id for link in vault.links(memory.id))
+
+
+def repeat_links(memories: Sequence[Memory], vault: VaultStore) -> list[Link]:
+    """Chains the occurrences of each wording by date. `memories` are in log order and may be yet to be added."""
+    groups: dict[Wording, dict[str, Memory]] = {}
+    for memory in memories:
+        if wording := wording_of(memory):
+            if wording not in groups:
+                groups[wording] = {other.id: other for other in occurrences(memory, wording, vault)}
+            if not _is_folded(memory, vault):
+                groups[wording][memory.id] = memory
+    return [
+        Link("repeats", newer.id, older.id)
+        for group in groups.values()
+        for older, newer in pairwise(sorted(group.values(), key=lambda memory: memory.at))
+    ]
+
+
+def revision_links(memories: Sequence[Memory], vault: VaultStore) -> list[Link]:
+    """For stored memories. A late arrival can be the older end."""
+    revisions = Revisions(vault)
+    pairs: list[tuple[str, str]] = []
+    for memory in memories:
+        for claim in revisions.reader.claims(memory, 0, _CHARACTERS_READ):
+            if claim.clause.relation:
+                pairs += [(memory.id, old.memory.id) for old in revisions.older(claim)]
+                pairs += [(new.memory.id, memory.id) for new in revisions.newer(claim)]
+    links = (Link("revises", newer, older) for newer, older in dict.fromkeys(pairs) if newer != older)
+    return [link for link in links if link not in vault.links(link.newer)]

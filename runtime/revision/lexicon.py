@@ -1,0 +1,59 @@
+"""`lexicon.toml`, compiled."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Any
+
+from vault.terms import terms
+
+_DATA: dict[str, Any] = tomllib.loads(files("runtime.revision").joinpath("lexicon.toml").read_text("utf-8"))
+_LISTS: dict[str, str] = _DATA["words"] | _DATA["kinds"]
+_AGENT = r"(?:i|we|they|he|she)(?:'ve| have| has)? (?:(?:just|now|also|actually|recently|finally|always) )?"
+
+
+def word_set(name: str) -> frozenset[str]:
+    return frozenset(entry.replace("_", " ") for entry in _LISTS[name].split())
+
+
+def term_set(name: str) -> frozenset[str]:
+    return frozenset(terms(_LISTS[name]))
+
+
+def any_of(*names: str) -> str:
+    """Lists as one regular-expression group, longest entry first."""
+    entries = {entry for name in names for entry in word_set(name)}
+    return f"(?:{'|'.join(sorted(entries, key=lambda entry: (-len(entry), entry)))})"
+
+
+@dataclass(frozen=True, slots=True)
+class Phrasing:
+    """One way to word a relation. `needs` is what must stand before it, if anything."""
+
+    relation: str
+    flags: frozenset[str]
+    pattern: re.Pattern[str]
+    needs: str | None
+
+
+def _phrasings(table: str) -> tuple[Phrasing, ...]:
+    return tuple(
+        Phrasing(
+            row["relation"],
+            frozenset(row.get("flags", "").split()),
+            re.compile(
+                rf"(?:{row['pattern']})(?:(?<!\w)|(?!\w))".replace("\n", "").replace("{agent}", _AGENT)
+            ),
+            row.get("needs"),
+        )
+        for row in _DATA[table]
+    )
+
+
+PREDICATES = _phrasings("predicates")
+INVERSIONS = _phrasings("inversions")
+KINDS = {word: kind for kind in _DATA["kinds"] for word in word_set(kind)}
+SLOT_CLUES = {slot: tuple(terms(row["clues"])) for slot, row in _DATA["slots"].items()}
+SLOT_NOUNS = {noun: slot for slot, row in _DATA["slots"].items() for noun in terms(row["nouns"])}
+QUESTIONS = {name: re.compile(pattern) for name, pattern in _DATA["questions"].items()}
