@@ -6,12 +6,13 @@ from contextlib import asynccontextmanager
 
 from fastapi import APIRouter, FastAPI
 
+from api import console, mcp, openai
 from api.http.bodies import BodyLimits
 from api.http.errors import install_error_handlers
 from api.http.guard import Guard
 from api.http.logs import RequestLog
 from api.http.openapi import DESCRIPTION, ERRORS, complete_openapi
-from api.http.routes import admin, health, memories, spaces, turns
+from api.http.routes import admin, facts, health, history, imports, memories, spaces, turns
 from api.http.services import Services
 from api.version import VERSION
 from runtime.config.sources import ResolvedConfig
@@ -49,13 +50,20 @@ def _routers(services: Services) -> list[APIRouter]:
     return [
         turns.router,
         memories.router,
+        history.router,
+        imports.router,
+        facts.router,
+        openai.router,
+        mcp.router(services),
         spaces.router,
         admin.router,
         health.router,
+        console.router,
     ]
 
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     yield
+    await app.state.services.realizer.aclose()
     await asyncio.to_thread(app.state.services.queue.close)

@@ -79,6 +79,10 @@ class ChatOut(Reply):
     recall_calls: int
     memory_id: str | None = None
     """The memory that this turn made."""
+    realizer: Literal["extractive", "llm", "fallback"] = "extractive"
+    """What wrote `surface`. `fallback` is the extractive reply, served because the LLM failed."""
+    llm_error: str | None = None
+    """Why it failed."""
 
 
 class MessageIn(RequestBody):
@@ -117,6 +121,11 @@ class MemoryOut(Reply):
     at: datetime
     title: str | None
     metadata: dict[str, Any]
+
+
+class MemoryDetail(MemoryOut):
+    history: list[MemoryOut]
+    """The versions of a changed fact, oldest first, this one included. Empty if nothing changed."""
 
 
 class MemoryPage(Reply):

@@ -14,6 +14,7 @@ from api.http.metrics import Metrics
 from api.http.work import WorkQueue
 from runtime.config.sources import ResolvedConfig
 from runtime.journal import Journal
+from runtime.llm.realizer import LlmRealizer
 from runtime.messages import TurnRequest, TurnResult
 from runtime.models import load_models
 from vault.log import Log
@@ -30,6 +31,7 @@ class Services:
         self.config = resolved.config
         self.journal = Journal(self.config, log, load_models(self.config), pinned=resolved.pinned)
         self.runtime = ChatRuntime(journal=self.journal)
+        self.realizer = LlmRealizer(self.journal)
         self.limits = Limits(self.config)
         self.keys = KeyRing(log)
         self.queue = WorkQueue(self.config.workers, self.config.max_queue)

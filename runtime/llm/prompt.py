@@ -4,17 +4,15 @@ import hashlib
 import json
 import re
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from runtime.config import RuntimeConfig
 from runtime.messages import Outcome, ReservedPosition, TurnRequest
 from runtime.reserved import recalled_knowledge
 from runtime.reserved.snippets import cut
 from runtime.reserved.values import count_tokens
+from runtime.revision import Statement
 from vault.terms import terms
-
-if TYPE_CHECKING:
-    from runtime.revision import Statement
 
 ChatMessage = Mapping[str, Any]
 
@@ -30,7 +28,7 @@ _FENCE = re.compile(r"<(?=\s*/?\s*(?:memory|exact)\b)", re.IGNORECASE)
 def build_prompt(
     request: TurnRequest,
     outcome: Outcome,
-    evidence: Sequence["Statement"],
+    evidence: Sequence[Statement],
     position: ReservedPosition | None,
     config: RuntimeConfig,
 ) -> tuple[ChatMessage, ...] | None:
@@ -78,7 +76,7 @@ def text_of(message: ChatMessage) -> str:
     return "\n".join(part["text"] for part in content if isinstance(part.get("text"), str))
 
 
-def _records(request: TurnRequest, evidence: Sequence["Statement"], config: RuntimeConfig) -> str:
+def _records(request: TurnRequest, evidence: Sequence[Statement], config: RuntimeConfig) -> str:
     """Facts whole where they fit in half of the budget, then the cited sentences, best first."""
     budget = config.llm_evidence_tokens
     context = recalled_knowledge(evidence, (), config).format_context()
@@ -100,7 +98,7 @@ def _records(request: TurnRequest, evidence: Sequence["Statement"], config: Runt
     return "\n".join([*(f"[fact] {line}" for line in context.splitlines()), *lines])
 
 
-def _label(statement: "Statement") -> str:
+def _label(statement: Statement) -> str:
     memory = statement.memory
     if memory.role == "fact":
         return f"[fact] {' '.join((memory.ref or '').split())}:"

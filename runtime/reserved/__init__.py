@@ -2,25 +2,24 @@
 
 import math
 from collections.abc import Iterable, Sequence, Set
-from typing import TYPE_CHECKING
 
 from runtime.config import RuntimeConfig
+from runtime.language.sentences import sentence_spans
 from runtime.messages import ReservedPosition
 from runtime.reserved.snippets import GAP, cut, usable_targets
-from runtime.reserved.values import count_tokens, exact_values, holds
+from runtime.reserved.values import count_tokens, exact_values, holds, names
+from runtime.revision import Statement
 from vault.knowledge import Fact, KnowledgeStore
 from vault.terms import terms
 
-if TYPE_CHECKING:
-    from runtime.revision import Statement
-
 EPISODES = 3
 MAX_TOKENS = 128
+NEARBY_CHARS = 80
 MAX_SENTENCE_CHARS = 4000  # beyond this a "sentence" is a data dump, and cutting it would slow the turn
 
 
 def reserve(
-    question: str, evidence: Sequence["Statement"], episodes: Sequence["Statement"], config: RuntimeConfig
+    question: str, evidence: Sequence[Statement], episodes: Sequence[Statement], config: RuntimeConfig
 ) -> ReservedPosition | None:
     """A recalled fact's reserved token, else snippets of the top episodes, else nothing.
 
@@ -40,7 +39,7 @@ def reserve(
 
 
 def recalled_knowledge(
-    evidence: Sequence["Statement"], others: Sequence["Statement"], config: RuntimeConfig
+    evidence: Sequence[Statement], others: Sequence[Statement], config: RuntimeConfig
 ) -> KnowledgeStore:
     """The turn's facts. A cited one has passed the gate, so it counts as at least borderline."""
     logits = [*((s.memory, max(s.score, 0)) for s in evidence), *((s.memory, s.score) for s in others)]
@@ -49,8 +48,8 @@ def recalled_knowledge(
 
 
 def cite_reserved(
-    position: ReservedPosition | None, evidence: Sequence["Statement"], episodes: Sequence["Statement"]
-) -> tuple["Statement", ...]:
+    position: ReservedPosition | None, evidence: Sequence[Statement], episodes: Sequence[Statement]
+) -> tuple[Statement, ...]:
     """The evidence, followed by any uncited episode that the position drew on."""
     cited = list(evidence)
     for line in position.text.split("\n") if position else ():
@@ -59,7 +58,7 @@ def cite_reserved(
     return tuple(cited)
 
 
-def with_reserved(surface: str, position: ReservedPosition | None, evidence: Sequence["Statement"]) -> str:
+def with_reserved(surface: str, position: ReservedPosition | None, evidence: Sequence[Statement]) -> str:
     """An extractive reply, plus whatever reserved value it lacks and its cited evidence holds."""
     lines = [line for line in lacking(surface, position) if any(_supplies(s, line) for s in evidence)]
     return "\n".join([surface, *(shown(line, position) for line in lines)]) if position else surface
@@ -76,12 +75,20 @@ def lacking(reply: str, position: ReservedPosition | None) -> list[str]:
     ]
 
 
+def lacking_names(reply: str, position: ReservedPosition | None) -> list[str]:
+    """The lines of a position that has names but no exact value, if the reply gives none of the names."""
+    if position is None or exact_values(position.text):
+        return []
+    wanted = names(position.text)
+    return position.text.split("\n") if wanted and not any(name in reply for name in wanted) else []
+
+
 def shown(line: str, position: ReservedPosition) -> str:
     """A snippet is someone's words, so a reply shows it as a quotation."""
     return f"“{line}”" if position.source == "hippocampus" else line
 
 
-def _prefix(asked: Set[str], statements: Iterable["Statement"], targets: Sequence[str]) -> str:
+def _prefix(asked: Set[str], statements: Iterable[Statement], targets: Sequence[str]) -> str:
     lines: list[str] = []
     for statement in statements:
         budget = MAX_TOKENS - sum(count_tokens(line) + 1 for line in lines)
@@ -93,22 +100,23 @@ def _prefix(asked: Set[str], statements: Iterable["Statement"], targets: Sequenc
     return "\n".join(lines)
 
 
-def _source_text(statement: "Statement", targets: Sequence[str]) -> str:
-    """The sentence, or the one that holds the target where a fact has that elsewhere in its value."""
+def _source_text(statement: Statement, targets: Sequence[str]) -> str:
+    """The sentence, or the text that leads up to a fact's target if that stands elsewhere in its value."""
     memory = statement.memory
     if memory.role != "fact" or (target := Fact.of(memory).prefix_target) not in targets:
         return statement.text
     if target in statement.text or (at := memory.text.find(target)) < 0:
         return statement.text
-    start = max(
-        memory.text.rfind(mark, 0, at) + len(mark) if mark in memory.text[:at] else 0 for mark in (". ", "\n")
+    follows = 0 <= at - statement.end <= NEARBY_CHARS
+    start = (
+        statement.start if follows else max(s for s, _ in [(0, 0), *sentence_spans(memory.text[: at + 1])])
     )
     return memory.text[start : at + len(target)]
 
 
 def _on_topic(
-    asked: Set[str], evidence: Sequence["Statement"], episodes: Sequence["Statement"]
-) -> list["Statement"]:
+    asked: Set[str], evidence: Sequence[Statement], episodes: Sequence[Statement]
+) -> list[Statement]:
     """The evidence, then episodes with an exact value for a part of the question that is still open."""
     chosen = list(evidence)
     cited = {statement.memory.id for statement in evidence}
@@ -123,8 +131,8 @@ def _on_topic(
 
 
 def _rival_facts(
-    asked: Set[str], evidence: Sequence["Statement"], episodes: Sequence["Statement"]
-) -> list["Statement"]:
+    asked: Set[str], evidence: Sequence[Statement], episodes: Sequence[Statement]
+) -> list[Statement]:
     """The best uncited fact that is as much about the question as the evidence, if that cites no fact."""
     facts = [statement for statement in episodes if statement.memory.role == "fact"]
     if not facts or any(statement.memory.role == "fact" for statement in evidence):
@@ -133,13 +141,13 @@ def _rival_facts(
     return [fact for fact in facts if covered and covered <= _words(fact)][:1]
 
 
-def _words(statement: "Statement") -> set[str]:
+def _words(statement: Statement) -> set[str]:
     memory = statement.memory
     title = (memory.title or "").replace("_", " ")
     return set(terms(f"{title} {memory.speaker or ''} {statement.text[:MAX_SENTENCE_CHARS]}"))
 
 
-def _supplies(statement: "Statement", line: str) -> bool:
+def _supplies(statement: Statement, line: str) -> bool:
     memory = statement.memory
     is_fact = memory.role == "fact"
     if is_fact and line in (Fact.of(memory).reserved_token or "").split("\n"):

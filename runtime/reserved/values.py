@@ -10,7 +10,7 @@ _CLOSERS = "\"'”’)]}>*`.,;:!?…"
 
 
 def count_tokens(text: str) -> int:
-    """An estimate that errs high, since the upstream's tokenizer is unknown: digits and signs count singly."""
+    """An estimate that errs high, as the upstream's tokenizer is unknown: digits and signs count singly."""
     return len(_TOKEN.findall(text))
 
 
@@ -30,6 +30,11 @@ def value_spans(text: str) -> list[tuple[int, int]]:
 
 def exact_values(text: str) -> list[str]:
     return [text[start:end] for start, end in value_spans(text)]
+
+
+def names(text: str) -> list[str]:
+    """Capitalised words that do not open a line."""
+    return [word for word in re.findall(r"(?<= )\w{2,}", text) if word[0].isupper()]
 
 
 def holds(text: str, value: str) -> bool:

@@ -3,9 +3,10 @@
 from datetime import datetime
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Request
 
 from api.http.access import CallerDep, ReadSpace
+from api.http.disconnect import while_connected
 from api.http.limits import Name, PageSize, PathName
 from api.http.schemas import ChatIn, ChatOut, Cursor, IdempotencyKey, Reply
 from api.http.services import ServicesDep
@@ -32,7 +33,12 @@ class TurnPage(Reply):
 
 @router.post("/chat")
 async def chat(
-    space: ReadSpace, body: ChatIn, caller: CallerDep, services: ServicesDep, key: IdempotencyKey = None
+    space: ReadSpace,
+    body: ChatIn,
+    http: Request,
+    caller: CallerDep,
+    services: ServicesDep,
+    key: IdempotencyKey = None,
 ) -> ChatOut:
     """Tell, ask or both. A key that can only read must send `remember: false`."""
     caller.require(space, write=body.remember, param="remember")
@@ -42,7 +48,13 @@ async def chat(
     request = TurnRequest(
         body.text, space, body.session, body.speaker, body.at, body.remember, also_read, key
     )
-    return ChatOut.model_validate(await services.take_turn(request))
+    result = await services.take_turn(request)
+    if result.prompt is None:
+        return ChatOut.model_validate(result)
+    voicing = services.realizer.realize(result, space=space, remember=body.remember)
+    reply = await while_connected(http.receive, voicing)
+    voiced = {"realizer": reply.realizer, "llm_error": reply.error}
+    return ChatOut.model_validate(reply.result).model_copy(update=voiced)
 
 
 @router.get("/turns")

@@ -1,0 +1,139 @@
+"""MCP at `/mcp`: remember, ask, recall and forget. The caller is an LLM, so replies stay extractive."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import replace
+from typing import Annotated, Any
+
+from fastapi import APIRouter, FastAPI
+from mcp.server.mcpserver import Context, MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.server.streamable_http_manager import StreamableHTTPASGIApp
+from mcp.server.transport_security import TransportSecuritySettings
+from mcp.types import ToolAnnotations
+from pydantic import BaseModel, Field
+
+from api.http.access import caller_of
+from api.http.limits import Instant, Name, Text, TopK
+from api.http.schemas import ChatOut, RecalledOut
+from api.http.services import Services
+from api.version import VERSION
+from runtime.language.acts import split_turn
+from runtime.messages import Message, TurnRequest
+from vault.errors import FieldwalkError
+
+INSTRUCTIONS = (
+    "A memory that answers only from what it was told. Store what the user says with `remember`, in their "
+    "own words. Use `ask` for an answer with sources or an honest refusal, and `recall` to browse."
+)
+Space = Annotated[Name, Field(description="Whose memory to use.")]
+Speaker = Annotated[Name | None, Field(description='Who "I" is in the text.')]
+Call = Context[Any, Any]
+
+
+class Remembered(BaseModel):
+    memory_id: str
+
+
+class Recollection(BaseModel):
+    memories: list[RecalledOut]
+
+
+class Forgotten(BaseModel):
+    memory_id: str
+
+
+class Tools:
+    """Each docstring is what the calling model reads."""
+
+    def __init__(self, services: Services) -> None:
+        self._services = services
+
+    async def remember(
+        self,
+        call: Call,
+        text: Text,
+        space: Space = "default",
+        speaker: Speaker = None,
+        at: Instant | None = None,
+    ) -> Remembered:
+        """Store a statement word for word. `at` is when it was said, in ISO 8601; the default is now."""
+        services = self._services
+        with _guarded(call, space, write=True):
+            message = Message(text, speaker=speaker, at=at)
+            ids = await services.run(space, services.runtime.remember, [message], space=space)
+        return Remembered(memory_id=ids[0])
+
+    async def ask(
+        self,
+        call: Call,
+        question: Text,
+        space: Space = "default",
+        speaker: Speaker = None,
+        session: Name | None = None,
+    ) -> ChatOut:
+        """Answer a question from memory, with quoted sources. The outcome is `refused` if memory has no
+        answer. For a follow-up, pass the `session` of the last reply."""
+        text = question if split_turn(question).asks else f"{question.rstrip('.! ')}?"
+        with _guarded(call, space):
+            result = await self._services.take_turn(
+                TurnRequest(text, space, session, speaker, remember=False)
+            )
+        if result.outcome == "ungrounded":  # no LLM is called here, so the refusal stands
+            result = replace(result, outcome="refused")
+        return ChatOut.model_validate(result)
+
+    async def recall(self, call: Call, query: Text, space: Space = "default", k: TopK = 5) -> Recollection:
+        """The `k` memories nearest to a query, best first, with ids. They may be off topic or outdated."""
+        services = self._services
+        with _guarded(call, space):
+            results = await services.run(space, services.runtime.recall, [query], space=space, k=k)
+        return Recollection(memories=[RecalledOut.model_validate(hit) for hit in results[0]])
+
+    async def forget(self, call: Call, memory_id: Name, space: Space = "default") -> Forgotten:
+        """Erase one memory for good. Get its id from `recall`, or from a citation."""
+        with _guarded(call, space, write=True):
+            await self._services.run(space, self._services.journal.forget, space, memory_id)
+        return Forgotten(memory_id=memory_id)
+
+
+@contextmanager
+def _guarded(call: Call, space: str, *, write: bool = False) -> Iterator[None]:
+    """Check the caller's key for the space, and hand errors to the model in words it can act on."""
+    request = call.request_context.request
+    assert request is not None, "the tools are served over HTTP only"
+    try:
+        caller_of(request.scope).require(space, write=write)
+        yield
+    except FieldwalkError as error:
+        raise ToolError(str(error)) from None
+
+
+def router(services: Services) -> APIRouter:
+    server: MCPServer[Any] = MCPServer(
+        "fieldwalk", instructions=INSTRUCTIONS, version=VERSION, log_level=None
+    )
+    tools = Tools(services)
+    server.add_tool(tools.remember, annotations=ToolAnnotations(destructive_hint=False))
+    server.add_tool(tools.ask, annotations=ToolAnnotations(read_only_hint=True))
+    server.add_tool(tools.recall, annotations=ToolAnnotations(read_only_hint=True))
+    server.add_tool(tools.forget, annotations=ToolAnnotations(destructive_hint=True))
+    # Stateless, so that any replica serves any call. The app's own middleware checks Host and Origin.
+    server.streamable_http_app(
+        stateless_http=True,
+        json_response=True,
+        max_request_body_size=services.config.max_body_bytes,
+        transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
+    )
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        async with server.session_manager.run():
+            yield
+
+    routes = APIRouter(lifespan=lifespan)
+    for path in ("/mcp", "/mcp/"):
+        routes.add_route(
+            path, StreamableHTTPASGIApp(server.session_manager), methods=["POST"], include_in_schema=False
+        )
+    return routes

@@ -1,0 +1,72 @@
+"""What a client reads: the reply with its sources in `content`, since many clients drop other fields."""
+
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
+
+from api.openai import jobs
+from runtime.llm.deltas import Delta, UpstreamError
+from runtime.llm.realizer import Call, Reply
+from runtime.llm.upstream import Upstream
+from runtime.messages import Citation
+
+SOURCES = "\n\nSources:\n"
+FALLBACK = "\n\n(The language model was unavailable, so this is Fieldwalk's own extractive reply.)"
+QUOTE_CHARS = 300
+
+Events = AsyncGenerator[Delta | Reply]
+
+
+async def with_sources(events: Events, call: Call) -> Events:
+    """A voiced turn, completed: the extractive reply where the LLM gave none, then the sources."""
+    spoke = calls_tool = False
+    async with aclosing(events):
+        async for event in events:
+            if isinstance(event, Delta):
+                spoke, calls_tool = spoke or bool(event.content), calls_tool or event.calls_tool
+            elif event.realizer != "llm":
+                yield Delta(("\n\n" if spoke else "") + _extractive(event), finish_reason="stop")
+            elif not (calls_tool or call.wants_json):
+                yield Delta(_sources(event.result.citations))
+            yield event
+
+
+async def job_reply(upstream: Upstream | None, call: Call) -> Events:
+    """A client's own job goes to the LLM untouched. It reads no memory and leaves no trace."""
+    spoke = False
+    if upstream:
+        try:
+            async with aclosing(
+                upstream.complete({**call.parameters, "messages": call.conversation})
+            ) as deltas:
+                async for delta in deltas:
+                    spoke = spoke or bool(delta.content)
+                    yield delta
+            return
+        except UpstreamError:
+            if spoke:
+                raise
+    yield Delta(jobs.reply_without_llm(call.conversation))
+
+
+def without_additions(content: str) -> str:
+    """An earlier reply as the LLM gave it. Shown lists of sources, it would start inventing its own."""
+    return content.partition(SOURCES)[0].removesuffix(FALLBACK)
+
+
+def _extractive(reply: Reply) -> str:
+    result = reply.result
+    unquoted = [citation for citation in result.citations if citation.quote not in result.surface]
+    return result.surface + (FALLBACK if reply.realizer == "fallback" else "") + _sources(unquoted)
+
+
+def _sources(citations: Sequence[Citation]) -> str:
+    lines = [f"{number}. {_source(citation)}" for number, citation in enumerate(citations, 1)]
+    return SOURCES + "\n".join(lines) if lines else ""
+
+
+def _source(citation: Citation) -> str:
+    quote = " ".join(citation.quote.splitlines())
+    if len(quote) > QUOTE_CHARS:
+        quote = quote[:QUOTE_CHARS].rsplit(" ", 1)[0] + " …"
+    origin = filter(None, (citation.speaker or citation.ref, f"{citation.at.day} {citation.at:%B %Y}"))
+    return f"“{quote}” ({', '.join(origin)})"

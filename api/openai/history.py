@@ -1,0 +1,172 @@
+"""Turning a client's resent history into one turn, with each user message stored once.
+
+The protocol has no message ids, so messages are known by hashes, kept as the space's marks. They hold no
+text and outlive erasure, which is why an erased message does not come back when it is resent.
+
+- `said:<text>`: the session in which this text was last sent, wherever it stood.
+- `turn:<chain>`: the session of the conversation whose user messages so far hash to `chain`.
+- `kept:<chain>`: that conversation's last message was stored; the value is its memory's id.
+- `next:<session>`: a conversation went on from the session's first message.
+"""
+
+import hashlib
+import uuid
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, fields, replace
+
+from runtime.chat import ChatRuntime
+
+from runtime.language.acts import split_turn
+from runtime.llm import build_prompt
+from runtime.messages import GateVerdict, Message, TurnRequest, TurnResult
+from runtime.revision import history as versions_of
+from vault.errors import ConflictError, NotFoundError
+from vault.records import Memory
+
+NO_MEMORY = "-"
+GREETING_WORDS = 3
+NOTED = "Noted."
+ERASED = "That message was erased earlier, so I have not stored it again. Reword it to have it remembered."
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    """A user's message. `digest` hashes it alone; `chain` hashes it with those before it."""
+
+    text: str
+    speaker: str | None
+    digest: str
+    chain: str
+
+    def write_key(self, replacing: str | None = None) -> str:
+        """Marks are written after the turn; this key is written with it, and covers the time between."""
+        return f"openai:{self.chain}:{replacing or ''}"
+
+
+@dataclass(frozen=True, slots=True)
+class Taken:
+    """`repeated` is true for a retry or a regeneration. A repeated statement makes no turn, so has no id."""
+
+    result: TurnResult
+    repeated: bool
+
+
+def chained(messages: Sequence[tuple[str, str | None]], session: str | None) -> list[Said]:
+    """Hash (text, speaker) pairs. Replies are left out, since clients trim and edit them."""
+    said, chain = [], _hash(session or "")
+    for text, speaker in messages:
+        digest = _hash(f"{speaker or ''}\n{text.strip()}")
+        chain = _hash(chain + digest)
+        said.append(Said(text, speaker, digest, chain))
+    return said
+
+
+def take_turn(runtime: ChatRuntime, request: TurnRequest, said: Sequence[Said]) -> Taken:
+    """Run `request`, which is the last of `said`, after storing any earlier statement not yet seen."""
+    store = runtime.journal.log.marks
+    *earlier, last = said
+    keys = [f"said:{s.digest}" for s in earlier] + [f"turn:{s.chain}" for s in said[-2:]]
+    marks = store.get(request.space, [*keys, f"kept:{last.chain}"])
+    known = request.session or _known_session(runtime, request.space, said, marks)
+    request = replace(request, session=known or uuid.uuid4().hex)
+    unseen = [s for s in earlier if f"said:{s.digest}" not in marks]
+    news = _store_statements(runtime, request, unseen) if request.remember else {}
+    if earlier and (not known or earlier[-1] in unseen):
+        _catch_up(runtime, request, earlier[-1])
+    taken = _run(runtime, request, last, marks.get(f"kept:{last.chain}"), alone=not earlier)
+    session = taken.result.session
+    news |= {f"said:{s.digest}": session for s in (*unseen, last)} | {f"turn:{last.chain}": session}
+    if request.remember and not taken.repeated:
+        news[f"kept:{last.chain}"] = taken.result.memory_id or NO_MEMORY
+    if len(earlier) == 1:
+        news[f"next:{session}"] = last.chain
+    store.put(request.space, news)
+    return taken
+
+
+def _known_session(
+    runtime: ChatRuntime, space: str, said: Sequence[Said], marks: Mapping[str, str]
+) -> str | None:
+    """The session that this conversation was in. Its last message may be new, and its start cut off."""
+    *earlier, last = said
+    own = marks.get(f"turn:{last.chain}")
+    if not earlier:
+        return own if marks.get(f"kept:{last.chain}", NO_MEMORY) != NO_MEMORY else None
+    session = own or marks.get(f"turn:{earlier[-1].chain}") or marks.get(f"said:{earlier[-1].digest}")
+    if session and not own and len(earlier) == 1 and _is_common_opener(earlier[0].text):
+        return None if _was_continued(runtime, space, session) else session
+    return session
+
+
+def _is_common_opener(text: str) -> bool:
+    """Unrelated chats often start alike, with a greeting or a question, and must not share a session."""
+    return len(split_turn(text).tells.split()) <= GREETING_WORDS
+
+
+def _store_statements(runtime: ChatRuntime, request: TurnRequest, unseen: Sequence[Said]) -> dict[str, str]:
+    """Store what was told before Fieldwalk joined the conversation, and return the marks for it."""
+    marks = {}
+    for said in unseen:
+        if split_turn(said.text).tells:
+            message = Message(said.text, speaker=said.speaker, session=request.session)
+            with suppress(ConflictError):  # a concurrent request has stored it
+                ids = runtime.remember([message], space=request.space, idempotency_key=said.write_key())
+                marks[f"kept:{said.chain}"] = ids[0]
+    return marks
+
+
+def _catch_up(runtime: ChatRuntime, request: TurnRequest, previous: Said) -> None:
+    """Ask the previous question in a session that has not heard it, so that a follow-up resolves."""
+    if question := split_turn(previous.text).asks:
+        _chat(runtime, replace(request, text=question, speaker=previous.speaker, remember=False, history=()))
+
+
+def _run(runtime: ChatRuntime, request: TurnRequest, said: Said, kept: str | None, *, alone: bool) -> Taken:
+    """What a repeat tells is kept out of the new turn, or the log would hold it past an erasure."""
+    utterance = split_turn(said.text)
+    if not utterance.tells:
+        return Taken(_chat(runtime, request), repeated=kept is not None)
+    memory = _memory(runtime, request.space, kept)
+    if kept is None or (alone and memory and request.remember and _changes_back(runtime, request, memory)):
+        with suppress(ConflictError):  # a concurrent request has stored it
+            key = said.write_key(kept) if request.remember else None
+            return Taken(_chat(runtime, replace(request, idempotency_key=key)), repeated=False)
+    if utterance.asks:
+        return Taken(_chat(runtime, replace(request, text=utterance.asks, remember=False)), repeated=True)
+    erased = kept not in (None, NO_MEMORY) and memory is None
+    prompt = build_prompt(request, "noted", (), None, runtime.config)
+    verdict = GateVerdict(fired=False, reason=None, score=0)
+    result = TurnResult("", request.session or "", "noted", NOTED, None, (), verdict, "", 0, prompt=prompt)
+    return Taken(replace(result, surface=ERASED) if erased else result, repeated=True)
+
+
+def _memory(runtime: ChatRuntime, space: str, memory_id: str | None) -> Memory | None:
+    try:
+        return runtime.journal.memory(space, memory_id) if memory_id else None
+    except NotFoundError:
+        return None
+
+
+def _changes_back(runtime: ChatRuntime, request: TurnRequest, memory: Memory) -> bool:
+    """Whether a message with no history, identical to `memory`, says it anew after it was revised.
+
+    If a conversation went on from that message, this is a regeneration of its first reply instead.
+    """
+    if _was_continued(runtime, request.space, memory.session):
+        return False
+    with runtime.journal.open_view(request.space, None) as scene:
+        versions = versions_of(memory, scene.vaults[0])
+    return bool(versions) and versions[-1].id != memory.id
+
+
+def _was_continued(runtime: ChatRuntime, space: str, session: str | None) -> bool:
+    return bool(runtime.journal.log.marks.get(space, [f"next:{session}"]))
+
+
+def _chat(runtime: ChatRuntime, request: TurnRequest) -> TurnResult:
+    return runtime.chat(**{field.name: getattr(request, field.name) for field in fields(request)})
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:32]

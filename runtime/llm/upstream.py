@@ -1,0 +1,133 @@
+"""An async client for an OpenAI-compatible upstream."""
+
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator, Mapping
+from contextlib import aclosing
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+import httpx
+
+from runtime.config import RuntimeConfig
+from runtime.llm.deltas import Delta, UpstreamError, parse_delta
+
+FIRST_BACKOFF_SECONDS = 0.25
+LONGEST_WAIT_SECONDS = 20  # a user is waiting, and the extractive reply is ready
+PROBE_SECONDS = 3
+PREFILL_BY_OWNER = {"llamacpp": "llama.cpp", "vllm": "vllm"}
+
+
+class Upstream:
+    def __init__(self, config: RuntimeConfig) -> None:
+        key = config.llm_api_key
+        self._config = config
+        self._prefill: str = config.llm_prefill
+        self._client = httpx.AsyncClient(
+            base_url=config.llm_url or "",
+            headers={b"Authorization": f"Bearer {key.get_secret_value()}".encode()} if key else None,
+            timeout=config.llm_timeout,
+        )
+
+    async def aclose(self) -> None:
+        await self._client.aclose()
+
+    async def prefill_style(self) -> str:
+        """How this upstream continues a begun reply: "llama.cpp", "vllm" or "none"."""
+        if self._prefill == "auto":
+            try:
+                response = await self._client.get(
+                    "models", timeout=min(PROBE_SECONDS, self._config.llm_timeout)
+                )
+                if _is_transient(response.status_code):
+                    return "none"
+                self._prefill = PREFILL_BY_OWNER.get(response.json()["data"][0]["owned_by"], "none")
+            except httpx.HTTPError:
+                return "none"
+            except (ValueError, TypeError, LookupError):
+                self._prefill = "none"
+        return self._prefill
+
+    async def complete(self, body: Mapping[str, Any]) -> AsyncGenerator[Delta]:
+        """The reply as it arrives. Closing the generator hangs up, which stops the upstream's work."""
+        try:
+            async with aclosing(await self._send({**body, "model": self._config.llm_model})) as response:
+                if "text/event-stream" in response.headers.get("content-type", ""):
+                    async with aclosing(self._events(response)) as events:
+                        async for delta in events:
+                            yield delta
+                else:
+                    yield parse_delta(await asyncio.wait_for(response.aread(), self._config.llm_timeout))
+        except (httpx.TimeoutException, TimeoutError):
+            raise UpstreamError(f"the upstream was silent for {self._config.llm_timeout:g} s") from None
+        except httpx.HTTPError as error:
+            raise UpstreamError(f"the connection to the upstream failed ({type(error).__name__})") from None
+
+    async def _send(self, body: Mapping[str, Any]) -> httpx.Response:
+        """A successful response, still unread. A timeout is not retried: the user has waited enough."""
+        attempt = 0
+        while True:
+            may_retry = attempt < self._config.llm_retries
+            wait = min(FIRST_BACKOFF_SECONDS * 2**attempt, LONGEST_WAIT_SECONDS)
+            request = self._client.build_request("POST", "chat/completions", json=body)
+            try:
+                response = await self._client.send(request, stream=True)
+            except (httpx.NetworkError, httpx.RemoteProtocolError):
+                if not may_retry:
+                    raise
+            else:
+                if response.is_success:
+                    return response
+                await response.aclose()
+                status = response.status_code
+                wait = max(wait, _retry_after(response.headers.get("retry-after", "")))
+                if not (may_retry and _is_transient(status) and wait <= LONGEST_WAIT_SECONDS):
+                    raise UpstreamError(f"the upstream answered HTTP {status}", status=status)
+            await asyncio.sleep(wait)
+            attempt += 1
+
+    async def _events(self, response: httpx.Response) -> AsyncGenerator[Delta]:
+        lines = _lines(response)
+        finished = False
+        while (data := await asyncio.wait_for(_next_data(lines), self._config.llm_timeout)) is not None:
+            if data == b"[DONE]":
+                return
+            delta = parse_delta(data)
+            finished = finished or delta.finish_reason is not None
+            yield delta
+        if not finished:
+            raise UpstreamError("the upstream's stream ended early")
+
+
+async def _lines(response: httpx.Response) -> AsyncIterator[bytes]:
+    """httpx's own line reader also breaks at U+2028 and the like, which JSON may hold unescaped."""
+    rest = b""
+    async for chunk in response.aiter_bytes():
+        *lines, rest = (rest + chunk).split(b"\n")
+        for line in lines:
+            yield line
+    yield rest
+
+
+async def _next_data(lines: AsyncIterator[bytes]) -> bytes | None:
+    """Keep-alive comments are skipped here, so that they do not hold off the timeout."""
+    async for line in lines:
+        if line.startswith(b"data:") and (data := line[5:].strip()):
+            return data
+    return None
+
+
+def _is_transient(status: int) -> bool:
+    return status in (408, 429) or status >= 500
+
+
+def _retry_after(header: str) -> float:
+    """Seconds to wait, from a number or an HTTP date."""
+    try:
+        return float(header)
+    except ValueError:
+        pass
+    try:
+        return (parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds()
+    except (ValueError, TypeError):
+        return 0

@@ -1,0 +1,94 @@
+"""The official SDK's client against a real server."""
+
+import asyncio
+
+import httpx2
+import pytest
+from mcp import Client
+from mcp.client.streamable_http import streamable_http_client
+
+from tests.support import bearer, serve
+from vault.log import open_log
+
+DOG = "My dog is called Biscuit."
+
+
+@pytest.fixture(scope="module")
+def server():
+    with serve(profile="recommended", max_k=500) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def keys(server):
+    with open_log(server.data, exclusive=False) as log:
+        return {"all": bearer(log, "write"), "reader": bearer(log, "read", "ada")}
+
+
+def session(server, headers, steps, mode="auto"):
+    async def run():
+        async with (
+            httpx2.AsyncClient(headers=headers) as http,
+            Client(streamable_http_client(f"{server.url}/mcp", http_client=http), mode=mode) as client,
+        ):
+            return await steps(client)
+
+    return asyncio.run(run())
+
+
+def call(server, headers, tool, **arguments):
+    return session(server, headers, lambda client: client.call_tool(tool, arguments))
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+def test_remember_ask_recall_forget(server, keys, mode):
+    async def steps(client):
+        async def use(tool, **arguments):
+            return (await client.call_tool(tool, {"space": mode, **arguments})).structured_content
+
+        assert [tool.name for tool in (await client.list_tools()).tools] == [
+            "remember",
+            "ask",
+            "recall",
+            "forget",
+        ]
+        stored = await use("remember", text=DOG, speaker="Ada", at="2025-03-09T10:00:00Z")
+        for question in ("What is Ada's dog called?", "Ada's dog"):
+            reply = await use("ask", question=question)
+            assert "Biscuit" in reply["surface"]
+            assert reply["citations"][0]["memory_id"] == stored["memory_id"]
+        assert [hit["text"] for hit in (await use("recall", query="dog", k=200))["memories"]] == [DOG]
+        await use("forget", **stored)
+        assert (await use("ask", question="What is Ada's dog called?"))["outcome"] == "refused"
+
+    session(server, keys["all"], steps, mode)
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "cause"),
+    [
+        ("forget", {"memory_id": "nothing"}, "no memory"),
+        ("remember", {"text": " "}, "empty"),
+        ("remember", {"text": DOG, "at": "last week"}, "ISO 8601"),
+        ("recall", {"query": "dog", "k": 501}, "max_k"),
+    ],
+)
+def test_a_mistake_is_explained_to_the_model(server, keys, tool, arguments, cause):
+    result = call(server, keys["all"], tool, **arguments)
+    assert result.is_error
+    assert cause in result.content[0].text
+
+
+def test_every_tool_is_held_to_the_key(server, keys):
+    assert server.client.post("/mcp", json={}).status_code == 401
+    stored = call(server, keys["all"], "remember", text=DOG, space="ada").structured_content
+    assert "Biscuit" in call(server, keys["reader"], "recall", query="dog", space="ada").content[0].text
+    for tool, arguments, cause in [
+        ("remember", {"text": DOG, "space": "ada"}, "only read"),
+        ("forget", {**stored, "space": "ada"}, "only read"),
+        ("ask", {"question": "Dog?", "space": "bo"}, "no access"),
+        ("recall", {"query": "dog"}, "no access"),
+    ]:
+        result = call(server, keys["reader"], tool, **arguments)
+        assert result.is_error
+        assert cause in result.content[0].text
