@@ -10,7 +10,7 @@ from vault.locks import ReadWriteLock
 from vault.log import Log
 from vault.log.heads import Head
 from vault.log.vectors import embedder_changed
-from vault.records import Episode, Link
+from vault.records import Episode
 from vault.store import VaultStore
 
 
@@ -56,12 +56,12 @@ class Space:
 
     def _apply(self, upto: int) -> None:
         removed, links = self._log.memories.events(self.name, self.seq, upto)
-        remove_present(self.vault, removed)
+        self.vault.remove(removed)
         for page in self._log.memories.added(self.name, self.seq, upto):
             if foreign := {logged.embedder for logged in page} - {self._embedder}:
                 raise embedder_changed(foreign.pop(), self._embedder)
             self.vault.add([logged.episode for logged in page])
-        link_present(self.vault, [link for batch in links.values() for link in batch])
+        self.vault.link([link for batch in links.values() for link in batch])
         self.seq = upto
 
 
@@ -149,13 +149,3 @@ def staged(vault: VaultStore, episode: Episode) -> Iterator[None]:
         yield
     finally:
         vault.remove([episode.memory.id])
-
-
-def remove_present(vault: VaultStore, memory_ids: Sequence[str]) -> None:
-    if present := [memory_id for memory_id in dict.fromkeys(memory_ids) if vault.get(memory_id)]:
-        vault.remove(present)
-
-
-def link_present(vault: VaultStore, links: Sequence[Link]) -> None:
-    if present := [link for link in links if vault.get(link.newer) and vault.get(link.older)]:
-        vault.link(present)

@@ -9,7 +9,7 @@ class StorageSettings(Settings):
     """Storage"""
 
     database_url: SecretStr | None = None
-    """A `postgresql://` URL. The log then lives there and not in the data folder, and replicas can share it."""
+    """A `postgresql://` URL. The log then lives there, where replicas can share it."""
 
     memory_budget_mb: int = Field(default=2048, ge=1)
-    """Memory for the indexes of all spaces. Beyond it the least recently used leave, and load again on demand."""
+    """Memory for the indexes of all spaces. Beyond it, idle spaces are evicted and load again on demand."""

@@ -34,7 +34,7 @@ class Facts(Remembering):
             return replace(fact, id=earlier["id"], at=datetime.fromisoformat(earlier["at"]))
         config = self.config
         with self._writing(space, ingest([fact], config, self.models.embedder), config) as pending:
-            pending.write.retire_source(fact_source(key))
+            pending.write.retire_sources([fact_source(key)])
             pending.store(source=fact_source(key))
             pending.write.acknowledge(receipt, {"id": fact.id, "at": fact.at})
         return fact

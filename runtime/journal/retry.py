@@ -1,4 +1,4 @@
-"""Replicas share no locks. A write checks at its commit that what it read still holds, and else starts over."""
+"""Replicas share no locks. A write whose reads no longer hold at its commit starts over."""
 
 import random
 import time

@@ -121,8 +121,8 @@ class Erasure:
         result = unpack(self._column("SELECT result FROM turns WHERE space = ? AND seq = ?", space, seq)[0])
         kept = {key: result[key] for key in _KEPT_OF_RESULT}
         self._run(
-            f"UPDATE turns SET {'request = NULL,' if with_request else ''} erased = 1, result = ?, trace = ?, "
-            "reply = NULL, reply_memory = NULL, touched = '' WHERE space = ? AND seq = ?",
+            f"UPDATE turns SET {'request = NULL,' if with_request else ''} erased = 1, result = ?, "
+            "trace = ?, reply = NULL, reply_memory = NULL, touched = '' WHERE space = ? AND seq = ?",
             *(pack(kept), pack({}), space, seq),
         )
 

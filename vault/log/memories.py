@@ -83,7 +83,7 @@ class Memories:
         return known_keys(self._database, space, keys)
 
     def known_ids(self, space: str, ids: Sequence[str]) -> set[str]:
-        return _known(self._database, space, "id", ids, "")
+        return known_ids(self._database, space, ids)
 
     def episode(self, space: str, memory_id: str) -> Logged | None:
         statement = f"SELECT {_EPISODE} FROM memories WHERE space = ? AND id = ?"
@@ -132,6 +132,10 @@ class Memories:
 
 def known_keys(sql: Sql, space: str, keys: Sequence[str]) -> set[str]:
     return _known(sql, space, "import_key", keys, "AND retired IS NULL")
+
+
+def known_ids(sql: Sql, space: str, ids: Sequence[str]) -> set[str]:
+    return _known(sql, space, "id", ids, "")
 
 
 def _known(sql: Sql, space: str, column: str, values: Sequence[str], condition: str) -> set[str]:

@@ -15,7 +15,7 @@ _COLUMNS = "id, session, epoch, at, setup, memory, reads, request, result, reply
 
 @dataclass(frozen=True, slots=True)
 class Session:
-    """`epoch` counts the times that an erasure or a reindex reset `state`. `last_turn` is a sequence number."""
+    """`epoch` counts the resets of `state` by an erasure or a reindex. `last_turn` is a sequence number."""
 
     epoch: int = 0
     last_turn: int = 0
@@ -70,7 +70,8 @@ class Turns:
         """Turns with their sequence numbers, newest first."""
         within, params = ("", ()) if session is None else ("AND session = ?", (session,))
         rows = self._database.run(
-            f"SELECT seq, {_COLUMNS} FROM turns WHERE space = ? {within} AND seq < ? ORDER BY seq DESC LIMIT ?",
+            f"SELECT seq, {_COLUMNS} FROM turns WHERE space = ? {within} AND seq < ? "
+            "ORDER BY seq DESC LIMIT ?",
             *(space, *params, 2**62 if before is None else before, limit),
         )
         return [(row[0], _turn(row[1:])) for row in rows]

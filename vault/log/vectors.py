@@ -15,9 +15,12 @@ class Vectors:
     def __init__(self, database: Database) -> None:
         self._database = database
 
+    def embedder(self) -> str | None:
+        return read_meta(self._database, "embedder")
+
     def claim(self, embedder: str) -> None:
         """Make sure that this embedder can use the store. A store with no memories takes any."""
-        stored = read_meta(self._database, "embedder")
+        stored = self.embedder()
         if read_meta(self._database, "reindexing"):
             raise StorageError(
                 f"a reindex to the embedder {stored} was interrupted; run `fieldwalk reindex` to finish it",

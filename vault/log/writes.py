@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from vault.log.codec import MEMORY_COLUMNS, pack, pack_memory, pack_passages
-from vault.log.database import StaleWriteError, Transaction, in_groups, slots
+from vault.log.database import Row, StaleWriteError, Transaction, in_groups, slots
 from vault.log.heads import advance
-from vault.log.memories import known_keys
+from vault.log.memories import known_ids, known_keys
 from vault.log.receipts import Receipt, store_reply
 from vault.log.turns import Json, Session, Turn, read_session
 from vault.records import Episode, Link
@@ -35,9 +35,16 @@ class Write:
         if not additions and not links:
             return
         rows = [
-            (self._space, self.seq, part, new.source, new.import_key, new.setup, new.embedder)
-            + pack_passages(new.episode.passages)
-            + pack_memory(new.episode.memory)
+            (
+                self._space,
+                self.seq,
+                part,
+                new.source,
+                new.import_key,
+                new.setup,
+                new.embedder,
+                *_body(new.episode),
+            )
             for part, new in enumerate(additions)
         ]
         columns = f"space, seq, part, source, import_key, setup, embedder, spans, vectors, {MEMORY_COLUMNS}"
@@ -51,8 +58,12 @@ class Write:
             *(len(rows), digestion, self._space),
         )
 
-    def retire_source(self, source: str) -> None:
-        self._retire("source", [source])
+    def retire_sources(self, sources: Sequence[str]) -> None:
+        self._retire("source", sources)
+
+    def extend_document(self, source: str, keys: Collection[str]) -> None:
+        statement = "INSERT INTO documents VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
+        self._transaction.run_many(statement, [(self._space, source, key) for key in keys])
 
     def set_document(self, source: str, keys: Collection[str]) -> int:
         """State the import keys that a document now has. Returns how many passages that retired.
@@ -64,13 +75,17 @@ class Write:
         before = {key for (key,) in run(f"SELECT import_key {where} source = ?", space, source)}
         dropped = sorted(before.difference(keys))
         run_many(f"DELETE {where} source = ? AND import_key = ?", [(space, source, key) for key in dropped])
-        run_many("INSERT INTO documents VALUES (?, ?, ?)", [(space, source, key) for key in {*keys} - before])
+        self.extend_document(source, {*keys} - before)
         orphans = [key for key in dropped if not run(f"SELECT 1 {where} import_key = ?", space, key)]
         return self._retire("import_key", orphans)
 
     def expect_keys(self, keys: Sequence[str], known: set[str]) -> None:
         if known_keys(self._transaction, self._space, keys) != known:
             raise StaleWriteError("another write changed these imported messages meanwhile")
+
+    def expect_new_ids(self, ids: Sequence[str]) -> None:
+        if known_ids(self._transaction, self._space, ids):
+            raise StaleWriteError("another write restored these memories meanwhile")
 
     def expect_no_erasure(self, reads: Mapping[str, int]) -> None:
         """A turn that read a memory before it was erased must not write its words back afterwards."""
@@ -139,3 +154,7 @@ class Write:
         self._transaction.run(
             "INSERT INTO events VALUES (?, ?, ?, ?)", self._space, self.seq, kind, pack(body)
         )
+
+
+def _body(episode: Episode) -> Row:
+    return *pack_passages(episode.passages), *pack_memory(episode.memory)

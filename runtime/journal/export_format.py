@@ -1,0 +1,103 @@
+"""The lines of an export file, and reading them. docs/data.md shows an example."""
+
+import json
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+
+from vault.errors import InvalidInputError
+
+MARKER = "fieldwalk-export"
+VERSION = 1
+
+Name = Annotated[str, Field(pattern=r"^[^\x00]+$", max_length=300)]
+Token = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
+
+
+class IngestLine(BaseModel):
+    """The settings that cut the space's following memories into passages."""
+
+    type: Literal["ingest"] = "ingest"
+    space: Name
+    settings: dict[str, Any]
+
+
+class MemoryLine(BaseModel):
+    type: Literal["memory"] = "memory"
+    space: Name
+    id: Token
+    at: datetime
+    role: Literal["user", "assistant", "system", "tool", "document", "fact"]
+    speaker: str | None = None
+    text: str
+    session: Name | None = None
+    ref: str | None = None
+    title: str | None = None
+    metadata: dict[str, Any] | None = None
+    source: Token | None = None
+    import_key: Token | None = None
+
+
+class LinkLine(BaseModel):
+    type: Literal["link"] = "link"
+    space: Name
+    kind: Literal["revises", "repeats"]
+    newer: Token
+    older: Token
+
+
+class DocumentLine(BaseModel):
+    """The passages that an imported document holds, so that a later version still replaces them."""
+
+    type: Literal["document"] = "document"
+    space: Name
+    source: Token
+    import_keys: list[Token]
+
+
+Line = IngestLine | MemoryLine | LinkLine | DocumentLine
+_LINE: TypeAdapter[Line] = TypeAdapter(Annotated[Line, Field(discriminator="type")])
+_LINE_BREAKS = {ord(char): f"\\u{ord(char):04x}" for char in "\x85\u2028\u2029"}
+
+
+def header() -> str:
+    return json.dumps({"format": MARKER, "version": VERSION}) + "\n"
+
+
+def write_line(line: Line) -> str:
+    """Readable JSON, with nothing in it that any reader takes for the end of a line."""
+    text = json.dumps(line.model_dump(exclude_none=True), ensure_ascii=False, default=datetime.isoformat)
+    return text.translate(_LINE_BREAKS).encode("utf-8", "backslashreplace").decode() + "\n"
+
+
+def read_lines(lines: Iterable[str]) -> Iterator[tuple[int, Line]]:
+    """Each record with its line number."""
+    numbered = ((number, text) for number, text in enumerate(lines, 1) if text.strip())
+    _check_header(_load(*next(numbered, (1, "{}"))))
+    for number, text in numbered:
+        try:
+            yield number, _LINE.validate_python(_load(number, text))
+        except ValidationError as error:
+            problem = error.errors()[0]
+            field = ".".join(map(str, problem["loc"][1:])) or "type"
+            raise InvalidInputError(f"line {number}: {field}: {problem['msg']}") from None
+
+
+def _load(number: int, text: str) -> Any:
+    try:
+        return json.loads(text.removeprefix("\ufeff"), parse_constant=_refuse)
+    except (ValueError, RecursionError):
+        raise InvalidInputError(f"line {number} is not valid JSON; was the export cut short?") from None
+
+
+def _refuse(constant: str) -> None:
+    raise ValueError(constant)
+
+
+def _check_header(first: Any) -> None:
+    if not isinstance(first, dict) or first.get("format") != MARKER:
+        raise InvalidInputError("line 1: this is not a Fieldwalk export")
+    if first.get("version") != VERSION:
+        raise InvalidInputError(f"line 1: this version of Fieldwalk reads exports of version {VERSION} only")

@@ -1,0 +1,125 @@
+"""One pass over a space's recorded turns, under their own settings with some overridden."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, nullcontext
+from dataclasses import dataclass, field
+from typing import Any
+
+from runtime.config import RuntimeConfig
+from runtime.config.sources import apply_settings
+from runtime.journal.setups import engine_version, recorded_settings
+from runtime.journal.turn_records import read_request, result_record
+from runtime.journal.turns import spaces_read
+from runtime.language.acts import split_turn
+from runtime.models import load_models
+from runtime.replay.past import PastSpace
+from runtime.replay.report import Excuse, Reply
+from runtime.replay.stage import Stage
+from runtime.scene import Decision, Scene
+from vault.errors import ModelError
+from vault.log import Log
+from vault.log.turns import Turn
+from vault.spaces import staged
+
+_CHOSEN_BY = {"embedder": {"embedder", "embedder_model"}, "reranker": {"reranker"}, "reader": {"reader"}}
+
+
+@dataclass(frozen=True, slots=True)
+class Rerun:
+    """`reply` is None if the turn could not run. `excuse` is set only where it did not match the record."""
+
+    turn: Turn
+    reply: Reply | None
+    excuse: Excuse | None
+
+
+@dataclass
+class _Dialogue:
+    """A replayed session. What disturbs one of its turns can reach all later ones through `state`."""
+
+    state: bytes | None = None
+    first_reads: dict[str, int] = field(default_factory=dict)
+    other_version: Excuse | None = None
+
+
+class Pass:
+    def __init__(self, log: Log, space: str, base: RuntimeConfig, overrides: Mapping[str, Any]) -> None:
+        self._log = log
+        self._space = space
+        self._base = base
+        self._overrides = overrides
+        self._stages: dict[str, Stage | None] = {}
+        self._pasts: dict[tuple[str, str], PastSpace] = {}
+        self._dialogues: dict[tuple[str, int], _Dialogue] = {}
+        self._cleanup = ExitStack()
+
+    def run(self, turn_ids: Iterable[str]) -> Iterator[Rerun]:
+        """Turns that a live server has deleted in the meantime are left out."""
+        with self._cleanup:
+            for turn_id in turn_ids:
+                if turn := self._log.turns.get(self._space, turn_id):
+                    yield self._rerun(turn)
+
+    def _rerun(self, turn: Turn) -> Rerun:
+        dialogue = self._dialogues.setdefault((turn.session, turn.epoch), _Dialogue())
+        dialogue.first_reads = {**turn.reads, **dialogue.first_reads}
+        if turn.setup not in self._stages:
+            self._stages[turn.setup] = self._set_stage(turn.setup)
+        stage = self._stages[turn.setup]
+        dialogue.other_version = dialogue.other_version or self._other_version(turn, stage)
+        decision = self._play(turn, stage, dialogue.state) if stage else None
+        if decision and decision.dialogue is not None:
+            dialogue.state = decision.dialogue
+        reply = Reply.of(result_record(decision.result)) if decision else None
+        matches = reply is not None and reply.trace_hash == turn.result["trace_hash"]
+        return Rerun(turn, reply, None if matches else self._excuse(dialogue))
+
+    def _set_stage(self, setup_id: str) -> Stage | None:
+        """None if the turn ran on an embedder that the store has left behind and that no longer loads."""
+        setup = self._log.setups.get(setup_id)
+        config = apply_settings(self._base, recorded_settings(setup) | dict(self._overrides))
+        try:
+            stage = Stage(config, load_models(config))
+        except ModelError:
+            chosen_here = any(keys & self._overrides.keys() for keys in _CHOSEN_BY.values())
+            if chosen_here or setup["models"]["embedder"] == self._log.vectors.embedder():
+                raise
+            return None
+        self._cleanup.callback(stage.close)
+        return stage
+
+    def _play(self, turn: Turn, stage: Stage, state: bytes | None) -> Decision | None:
+        if turn.request is None:
+            return None
+        request = read_request(self._space, turn.request, self._log.turns.prompt(self._space, turn.id))
+        told = self._past(self._space, stage).episode(turn.memory) if turn.memory else None
+        vaults = tuple(self._past(name, stage).at(turn.reads[name]) for name in spaces_read(request))
+        scene = Scene(
+            *(turn.id, request, turn.session, turn.at, stage.base_config, stage.models, vaults, state),
+            told=told.memory if told else None,
+            ingest=None,
+            timings_ms={},
+        )
+        with staged(vaults[0], told) if told and split_turn(request.text).asks else nullcontext():
+            return stage.play(scene)
+
+    def _past(self, name: str, stage: Stage) -> PastSpace:
+        embedder = stage.models.embedder
+        key = name, embedder.identity
+        if key not in self._pasts:
+            self._pasts[key] = PastSpace(self._log, name, stage.base_config, embedder, list(self._overrides))
+        return self._pasts[key]
+
+    def _other_version(self, turn: Turn, stage: Stage | None) -> Excuse | None:
+        setup = self._log.setups.get(turn.setup)
+        kept = [role for role, keys in _CHOSEN_BY.items() if not keys & self._overrides.keys()]
+        if stage is None or any(setup["models"][role] != stage.models.versions[role] for role in kept):
+            return "model"
+        return "engine" if setup["engine"] != engine_version() else None
+
+    def _excuse(self, dialogue: _Dialogue) -> Excuse | None:
+        """The heads are read now, since a live server may erase something while the replay runs."""
+        heads = [(self._log.head(name), seq) for name, seq in dialogue.first_reads.items()]
+        if any(head.erased > seq for head, seq in heads):
+            return "erasure"
+        return "model" if any(head.rebuilt > seq for head, seq in heads) else dialogue.other_version

@@ -1,0 +1,44 @@
+"""The scratch journal: the real `ChatRuntime.chat()` runs on a scene from the past, and nothing is stored."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from runtime.chat import ChatRuntime
+from runtime.config import RuntimeConfig
+from runtime.journal import Journal, OpenTurn
+from runtime.messages import TurnRequest, TurnResult
+from runtime.models import Models
+from runtime.scene import Decision, Scene
+from vault.log import open_log
+
+
+class Stage(Journal):
+    def __init__(self, config: RuntimeConfig, models: Models) -> None:
+        super().__init__(config, open_log(None), models)
+        self._runtime = ChatRuntime(journal=self)
+        self._turns: list[OpenTurn] = []
+
+    def play(self, scene: Scene) -> Decision:
+        decisions = []
+
+        def finish(decision: Decision) -> TurnResult:
+            decisions.append(decision)
+            return decision.result
+
+        self._turns.append(OpenTurn(scene, finish))
+        request = scene.request
+        self._runtime.chat(
+            request.text,
+            space=request.space,
+            session=request.session,
+            speaker=request.speaker,
+            at=request.at,
+            remember=request.remember,
+            also_read=request.also_read,
+            history=request.history,
+        )
+        return decisions[0]
+
+    @contextmanager
+    def open_turn(self, request: TurnRequest) -> Iterator[OpenTurn]:
+        yield self._turns.pop()

@@ -1,0 +1,88 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from runtime.journal import Entry, Imported
+from runtime.journal.exports import export, is_export, restore
+from runtime.messages import Message
+from tests.support.stores import new_store, said, texts
+from vault.errors import InvalidInputError
+
+QUESTIONS = ["Where do I live?", "What is the wifi password?", "How long is leave?", "What is in crate 31?"]
+ODD = "Line\u2028break, NUL \0 and 🦦 in Tromsø."
+
+
+@pytest.fixture
+def filled(store):
+    runtime = store.runtime(use_ingestion_pipeline=True, consolidation_pressure=0.1, chunk_size=20)
+    for text in ("I live in Lisbon.", "Actually, I live in Oslo now.", "I like tea.", "I like tea."):
+        runtime.chat(text, speaker="Ines", session="s")
+    runtime.remember(
+        said(ODD, " ".join(f"Crate {n} holds {n * 7} pears." for n in range(40)), metadata={"a": 1})
+    )
+    runtime.journal.put_fact("default", "wifi password", "old")
+    runtime.journal.put_fact("default", "wifi password", "quokka-2")
+    leave = Entry("25", Message("Leave is 25 days.", role="document"))
+    runtime.journal.import_file("default", [leave], source="handbook")
+    return runtime
+
+
+def test_a_restored_space_gives_the_same_answers(filled, tmp_path):
+    text = "".join(export(filled.journal.log, ["default"]))
+    assert is_export(text.encode()[:64]) and "🦦 in Tromsø" in text
+    with new_store(tmp_path / "new") as other:
+        restored = other.runtime()
+        assert restore(restored.journal, text.splitlines()) == Imported(8, 0, 0)
+        assert restore(restored.journal, text.splitlines()) == Imported(0, 8, 0)
+        assert restored.journal.links("default") == filled.journal.links("default") != []
+        assert restored.recall(QUESTIONS) == filled.recall(QUESTIONS)
+        for question in QUESTIONS:
+            old, new = (
+                runtime.chat(question, speaker="Ines", session=question) for runtime in (filled, restored)
+            )
+            assert replace(new, turn_id=old.turn_id) == old
+        assert "".join(export(restored.journal.log, ["default"])) == text
+        assert restored.journal.import_file("default", [], source="handbook").replaced == 1
+
+
+def test_a_restore_goes_only_to_the_space_it_is_given(sqlite_store):
+    journal = sqlite_store.runtime().journal
+    for space in "ab":
+        journal.remember(space, said(f"Said in {space}."))
+        journal.put_fact(space, "door", f"code {space}")
+    both, only_a = list(export(journal.log, ["a", "b"])), list(export(journal.log, ["a"]))
+    restore(journal, only_a, "b")
+    assert texts(journal, "b") == ["Said in b.", "Said in a."]
+    assert [fact.text for fact in journal.facts("b")] == ["code a"]
+    with pytest.raises(InvalidInputError, match="2 spaces"):
+        restore(journal, both, "c")
+    journal.forget_space("a")
+    journal.forget_space("b")
+    restore(journal, both, "a")
+    assert [space.name for space in journal.spaces()] == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("line", "complaint"),
+    [
+        ('{"type": "memory", "space": "a", "id": "m', "line 4 is not valid JSON"),
+        ({"type": "memory", "id": "m", "role": "user", "text": "x", "at": "soon"}, "line 4: at"),
+        (
+            {"type": "memory", "id": "m", "role": "fact", "text": "x", "at": "2024-03-09"},
+            "line 4: a fact's ref",
+        ),
+        ({"type": "ingest", "settings": {"chunk_size": 0}}, "line 4: invalid setting chunk_size"),
+        ({"type": "poem"}, "line 4: type"),
+    ],
+)
+def test_a_broken_export_names_the_line_and_stores_nothing(sqlite_store, line, complaint):
+    journal = sqlite_store.runtime().journal
+    journal.remember("a", said("The gym opens at six."))
+    lines = [
+        *export(journal.log, ["a"]),
+        line if isinstance(line, str) else json.dumps(line | {"space": "a"}),
+    ]
+    with pytest.raises(InvalidInputError, match=complaint):
+        restore(journal, lines, "b")
+    assert texts(journal, "b") == []

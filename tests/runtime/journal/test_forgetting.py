@@ -1,0 +1,127 @@
+import pytest
+
+from runtime.journal.turn_records import ERASED
+from runtime.messages import TurnRequest
+from runtime.replay import replay
+from tests.support.stores import recalled, said, texts
+from vault.errors import ConflictError, NotFoundError, StorageError
+
+SECRET = "My therapist is Zyxqor and she works in Brakvil."
+FLAGS = dict.fromkeys(("unified_ingest", "use_ingestion_pipeline", "use_hippocampus_prefix"), True)
+DELETES = {
+    "memory": lambda journal, told: journal.forget("default", told.memory_id),
+    "session": lambda journal, told: journal.forget_session("default", told.session),
+    "space": lambda journal, _: journal.forget_space("default"),
+}
+
+
+@pytest.mark.parametrize("delete", DELETES)
+def test_a_delete_reaches_every_copy_and_nothing_else(store, delete):
+    runtime, replica = store.runtime(**FLAGS), store.runtime(**FLAGS)
+    runtime.chat("The gym opens at six.", space="other")
+    kept = runtime.chat("When does the gym open?", space="other")
+    before = runtime.journal.trace("other", kept.turn_id)
+    told = runtime.chat(SECRET, session="a", idempotency_key="told")
+    for space, also_read in (("default", ()), ("reader", ["default"])):
+        options = {"space": space, "session": "b", "also_read": also_read}
+        assert "Zyxqor" in replica.chat("Who is my therapist?", idempotency_key="asked", **options).surface
+        runtime.chat("Where does she work?", **options)
+        runtime.chat("And what about the weather?", space=space, session="b")
+    assert store.holds("zyxqor")
+    DELETES[delete](runtime.journal, told)
+    assert not store.holds("zyxqor") and not store.holds("brakvil")
+    assert recalled(runtime, "therapist") == recalled(replica, "therapist") == []
+    assert replica.chat("Who is my therapist?", session="b").outcome == "refused"
+    assert runtime.journal.trace("other", kept.turn_id) == before
+    report = replay(store.log(), runtime.journal.base_config)
+    assert report.passed and report.unverifiable
+    assert "other" not in {difference.space for difference in report.differences}
+
+
+def test_a_retry_after_an_erasure_brings_nothing_back(store):
+    runtime = store.runtime()
+    ids = runtime.remember(said(SECRET), idempotency_key="write")
+    asked = runtime.chat("Who is my therapist?", session="s", idempotency_key="ask")
+    runtime.journal.forget("default", ids[0])
+    assert runtime.remember(said(SECRET), idempotency_key="write") == ids
+    retried = runtime.chat("Who is my therapist?", session="s", idempotency_key="ask")
+    assert (retried.turn_id, retried.surface, retried.citations) == (asked.turn_id, ERASED, ())
+    with pytest.raises(ConflictError, match="different request"):
+        runtime.remember(said("Something else."), idempotency_key="write")
+    runtime.journal.forget_space("default")
+    with pytest.raises(ConflictError, match="deleted"):
+        runtime.chat("Who is my therapist?", session="s", idempotency_key="ask")
+    assert texts(runtime.journal) == [] and not store.holds("zyxqor")
+
+
+def test_a_receipt_cannot_be_checked_against_a_guess_without_its_key(sqlite_store):
+    runtime = sqlite_store.runtime()
+    for key in ("first-key", "second-key"):
+        runtime.remember(said(SECRET), idempotency_key=key)
+    assert len(set(runtime.journal.log.database.run("SELECT fingerprint FROM receipts"))) == 2
+    assert not sqlite_store.holds("first-key")
+
+
+def test_llm_prompts_and_replies_go_with_the_memory_they_drew_on(store):
+    runtime = store.runtime(llm_url="http://127.0.0.1/v1")
+    journal, history = runtime.journal, [{"role": "user", "content": SECRET}]
+    told = runtime.chat(SECRET, session="a")
+    runtime.remember(said("The gym opens at six."), space="gym")
+    first = runtime.chat("Who is my therapist?", session="b")
+    journal.record_reply("default", first.turn_id, "That is Zyxqor.")
+    later = runtime.chat("When does the gym open?", session="b", also_read=["gym"], history=history)
+    journal.record_reply("default", later.turn_id, "At six, before you see Zyxqor.")
+    unfinished = runtime.chat("Who is my therapist?", session="c")
+    journal.forget("default", told.memory_id)
+    assert journal.record_reply("default", unfinished.turn_id, "Zyxqor, again.") is None
+    assert texts(journal) == [] and not store.holds("zyxqor")
+
+
+def test_a_turn_that_overlaps_an_erasure_starts_over(store, monkeypatch):
+    runtime, replica = store.runtime(), store.runtime()
+    pending = runtime.remember(said(SECRET))
+    write = runtime.journal.log.write
+
+    def erase_first(*arguments, **options):
+        while pending:
+            replica.journal.forget("default", pending.pop())
+        return write(*arguments, **options)
+
+    monkeypatch.setattr(runtime.journal.log, "write", erase_first)
+    assert runtime.chat("Who is my therapist?", space="reader", also_read=["default"]).outcome == "refused"
+    assert not store.holds("zyxqor")
+
+
+def test_an_unremembered_turn_stays_until_its_session_is_deleted(store):
+    runtime = store.runtime()
+    turn = runtime.chat(SECRET, remember=False)
+    assert texts(runtime.journal) == [] and store.holds("zyxqor")
+    runtime.journal.forget_session("default", turn.session)
+    assert not store.holds("zyxqor")
+    with pytest.raises(NotFoundError):
+        runtime.journal.trace("default", turn.turn_id)
+
+
+def test_a_deleted_space_starts_again_empty_on_every_replica(store):
+    runtime, replica = store.runtime(), store.runtime()
+    runtime.chat(SECRET, session="s")
+    assert recalled(replica, "therapist") == [SECRET]
+    runtime.journal.forget_space("default")
+    runtime.remember(said("My therapist is Olga."))
+    assert recalled(replica, "therapist") == ["My therapist is Olga."]
+    with replica.journal.open_turn(TurnRequest("Who?", session="s")) as turn:
+        assert turn.scene.dialogue is None
+
+
+def test_a_purge_that_failed_is_reported_and_finished_at_the_next_start(sqlite_store, monkeypatch):
+    def fail():
+        raise StorageError("the disk hiccuped")
+
+    runtime = sqlite_store.runtime()
+    (memory_id,) = runtime.remember(said(SECRET))
+    monkeypatch.setattr(runtime.journal.log.database, "purge", fail)
+    with pytest.raises(StorageError, match="may still be on disk"):
+        runtime.journal.forget("default", memory_id)
+    assert recalled(runtime, "therapist") == [] and sqlite_store.holds("zyxqor")
+    sqlite_store.runtime()
+    assert not sqlite_store.holds("zyxqor")
