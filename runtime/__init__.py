@@ -1,1 +1,34 @@
-"""One turn: config, ingest, field, gate, walk, realizers, models and replay."""
+"""One turn: config, ingest, field, gate, walk, realizers, models and replay.
+
+The names below are the public Python surface; docs/python.md describes them.
+"""
+
+from typing import TYPE_CHECKING
+
+from runtime.config import RuntimeConfig
+from runtime.messages import Citation, GateVerdict, Message, Recalled, ReservedPosition, TurnResult
+from vault.errors import FieldwalkError
+
+if TYPE_CHECKING:
+    from runtime.chat import ChatRuntime
+
+__all__ = [
+    "ChatRuntime",
+    "Citation",
+    "FieldwalkError",
+    "GateVerdict",
+    "Message",
+    "Recalled",
+    "ReservedPosition",
+    "RuntimeConfig",
+    "TurnResult",
+]
+
+
+def __getattr__(name: str) -> object:
+    """FAISS and onnxruntime load only with `ChatRuntime`, so commands that take no turn start quickly."""
+    if name != "ChatRuntime":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from runtime.chat import ChatRuntime
+
+    return ChatRuntime

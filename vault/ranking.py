@@ -200,9 +200,12 @@ class Ranking:
         )
 
     def _in_period(self, rows: Rows | slice, period: tuple[float, float]) -> Mask:
-        """People tell of things up to a week later."""
-        at = self._table.at[rows]
-        return (at >= period[0] - _DAY) & (at < period[1] + 7 * _DAY)
+        return np.asarray(said_in(self._table.at[rows], period))
+
+
+def said_in(at: Scores | float, period: tuple[float, float]) -> Mask | bool:
+    """Whether what was said at this time may be about the period: people tell of things up to a week later."""
+    return (at >= period[0] - _DAY) & (at < period[1] + 7 * _DAY)
 
 
 def _lookup(keys: Rows, values: NDArray[np.number] | None, wanted: NDArray[np.integer]) -> Scores:

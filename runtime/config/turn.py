@@ -34,7 +34,7 @@ class TurnSettings(Settings):
     model_threads: int = Field(default=0, ge=0)
     """Texts that one request may run through a model at once. 0 means one per core, up to 4."""
 
-    recall_top_k: int = Field(default=8, ge=1, le=100)
+    recall_top_k: int = Field(default=10, ge=1, le=100)
     """Hits per recall, for the gate and the walk alike."""
 
     gate_strictness: float = Field(default=0.5, ge=0, le=1)

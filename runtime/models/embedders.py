@@ -23,12 +23,16 @@ class Embedder(Protocol):
     identity: str
     dimension: int
     window: int | None
+    multilingual: bool
 
     def embed_query(self, text: str) -> Vector: ...
 
     def embed_passages(self, texts: Sequence[str]) -> Vector: ...
 
     def token_spans(self, text: str) -> list[Span]: ...
+
+    def is_word(self, word: str) -> bool:
+        """Whether this is a real word and no slip of the fingers, as far as the embedder can tell."""
 
 
 def unit(vector: Vector) -> Vector:
@@ -55,6 +59,7 @@ class EncoderEmbedder:
         self._room = self._network.window - 2 - len(self._passage)
         self.identity = f"encoder:{checkpoint.digest}{':e5' if e5 else ''}"
         self.window: int | None = self._room
+        self.multilingual = bool(checkpoint.config["vocab_size"] > 100_000)
         self.dimension = len(self.embed_query(""))
 
     def embed_query(self, text: str) -> Vector:
@@ -65,6 +70,9 @@ class EncoderEmbedder:
 
     def token_spans(self, text: str) -> list[Span]:
         return list(self._network.tokenizer.encode(text, add_special_tokens=False).offsets)
+
+    def is_word(self, word: str) -> bool:
+        return len(self._ids(word)) == 1
 
     def _ids(self, text: str) -> list[int]:
         return list(self._network.tokenizer.encode(text, add_special_tokens=False).ids)
@@ -89,6 +97,11 @@ class EncoderEmbedder:
 
 class _WordTokens:
     window: int | None = None
+    multilingual = True
+
+    def is_word(self, word: str) -> bool:
+        """Without a vocabulary: a short word is too near to other words to be taken for a slip."""
+        return len(word) < 7
 
     def token_spans(self, text: str) -> list[Span]:
         """Words, with long unspaced runs cut so that a token stays token-sized."""

@@ -106,7 +106,9 @@ class _Graph:
     def _residual(self, inner: str, skip: str, name: str) -> str:
         projected = self._linear(inner, f"{name}.dense")
         norm = self._affine(f"{name}.LayerNorm")
-        return self._node("LayerNormalization", self._node("Add", projected, skip), *norm, epsilon=self._epsilon)
+        return self._node(
+            "LayerNormalization", self._node("Add", projected, skip), *norm, epsilon=self._epsilon
+        )
 
     def _linear(self, states: str, name: str) -> str:
         weight, bias = self._affine(name)

@@ -1,0 +1,114 @@
+"""Rewrites of a question's wording: its plain form, its parts, and the kind of answer that it wants."""
+
+import re
+from typing import Literal
+
+from runtime.language.lexicon import any_of, word_set
+from runtime.language.sentences import sentence_spans
+from vault.terms import STOP_WORDS, terms, words
+
+Kind = Literal["time", "number", "duration", "yes_no", "overview", "other"]
+
+WH, AUXILIARY = any_of("question_words"), any_of("auxiliaries")
+_FOREIGN = word_set("foreign_words")
+_OPENERS = re.compile(rf"(?:{any_of('openers')}\b[\s,:!.?-]*){{1,4}}(?=\w)", re.IGNORECASE)
+_FRAME = re.compile(
+    rf"(?:(?:{any_of('frames')}|{any_of('requests')}|please|again)\b[\s,:]*)+(?P<about>(?:about|of|on|regarding|everything about|all about|more about|anything about) )?",
+    re.IGNORECASE,
+)
+_TRAILER = re.compile(r"(?:[\s,]+(?:again|please|pls|thanks|btw|lol))*[\s?!.？]*$", re.IGNORECASE)
+_CONTRACTED = re.compile(r"\b(what|where|who|when|how)'?s\b", re.IGNORECASE)
+_SHORTHAND = {
+    "u": "you",
+    "ur": "your",
+    "r": "are",
+    "wat": "what",
+    "wht": "what",
+    "i": "I",
+    "bday": "birthday",
+    "pw": "password",
+}
+_SHORT_WORD = re.compile(rf"(?<![\w.-])(?:{'|'.join(_SHORTHAND)})(?![\w.-])")
+_OPENS_QUESTION = re.compile(rf"(?:\w+ )?{WH}\b|{AUXILIARY}\b", re.IGNORECASE)
+_PART_BREAK = re.compile(
+    rf"(?:,? and(?: also)?|;|, also),? (?=(?:{WH}|{AUXILIARY} (?:i|my|we|he|she|it|they))\b)|, (?={WH}(?: \w+)? {AUXILIARY}\b)",
+    re.IGNORECASE,
+)
+_KINDS: tuple[tuple[Kind, re.Pattern[str]], ...] = (
+    ("duration", re.compile(r"\bhow (?:long|often|frequently)\b")),
+    ("time", re.compile(r"^(?:\w+ )?when\b|\b(?:what|which) (?:time|day|date|month|year)\b")),
+    (
+        "number",
+        re.compile(
+            rf"\bhow (?:many(?! times)|much|old|tall|far|heavy)\b|^what (?:is|was) .*\b{any_of('number_nouns')}\?"
+        ),
+    ),
+    ("yes_no", re.compile(rf"^{AUXILIARY}\b(?!.*\b(?:or|{WH})\b)")),
+)
+_PLURAL = re.compile(
+    r"^(?:\w+ )?(?:what|which|who) (?:are|were)\b(?! (?:we|you|they)\b)|\ball (?:the|my|of)\b"
+    rf"|\b(?:what|which) (?:(?!{AUXILIARY}\b)\w+ ){{0,3}}(?!{AUXILIARY}\b)(?:\w+[^su\W]s|people|children) (?:{AUXILIARY}\b|(?:of|or|and) )"
+)
+_LONGEST = 4
+
+
+def is_english(text: str) -> bool:
+    """False for other scripts, and where another language's function words outnumber English ones."""
+    found = words(text)
+    other_script = sum(len(word) for word in found if not word.isascii())
+    english = sum(word in STOP_WORDS for word in found)
+    if 3 * other_script > sum(map(len, found)) or (other_script and not english):
+        return False
+    return sum(word in _FOREIGN for word in found) <= english
+
+
+def plain(asks: str) -> tuple[str, bool]:
+    """The question without greetings and polite frames, and whether it wants all that is known of a thing."""
+    if not is_english(asks):
+        return asks.strip(), False
+    text = " ".join((asks.lower() if asks.isupper() else asks).replace("’", "'").split())
+    text = _CONTRACTED.sub(r"\1 is", _SHORT_WORD.sub(lambda short: _SHORTHAND[short[0]], text))
+    opening = _OPENERS.match(text)
+    text = text[opening.end() :] if opening else text
+    frame = _FRAME.match(text)
+    rest = _TRAILER.sub("", text[frame.end() :] if frame else text) or _TRAILER.sub("", text)
+    overview = False
+    if frame and not _OPENS_QUESTION.match(rest):
+        overview = bool(re.search(r"about|list|describe|summar|explain", frame[0], re.IGNORECASE))
+        conditional = re.match(r"(?:if|whether) ", rest)
+        rest = (
+            f"Is it true that {rest[conditional.end() :]}"
+            if conditional
+            else rest
+            if overview
+            else f"What is {rest}"
+        )
+    return f"{rest[:1].upper()}{rest[1:]}?", overview
+
+
+def parts_of(asks: str) -> list[str]:
+    """The questions within a compound one; a simple question is its only part."""
+    parts: list[str] = []
+    for start, end in sentence_spans(asks):
+        pieces = _PART_BREAK.split(asks[start:end])
+        whole = (
+            len(pieces) == 1
+            or not terms(pieces[0])
+            or not re.search(rf"\b{WH}\b|^{AUXILIARY}\b", pieces[0], re.IGNORECASE)
+        )
+        parts += [asks[start:end]] if whole else pieces
+    asked = [
+        part
+        for number, part in enumerate(parts)
+        if terms(plain(part)[0]) or (number and _OPENS_QUESTION.match(part))
+    ]
+    return asked[-_LONGEST:] if len(asked) > 1 else asked or [asks]
+
+
+def kind_of(question: str) -> Kind:
+    lowered = question.lower()
+    return next((kind for kind, pattern in _KINDS if pattern.search(lowered)), "other")
+
+
+def wants_several(question: str) -> bool:
+    return bool(_PLURAL.search(question.lower()))

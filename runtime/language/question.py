@@ -1,0 +1,184 @@
+"""A question, read against the words and the speakers of a space."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+
+from runtime.language.dates import Period, dates_in, period_in
+from runtime.language.lexicon import any_of, word_set
+from runtime.language.names import PERSON_NOUNS, WORD, names_in
+from runtime.language.phrasing import AUXILIARY, Kind, is_english, kind_of, plain, wants_several
+from runtime.language.spelling import Vocabulary
+from vault.terms import UNSPACED, fold, terms, words
+
+_LIGHT = frozenset(terms(" ".join(word_set("light_words"))))
+_FOREIGN = frozenset(terms(" ".join(word_set("foreign_words") | word_set("foreign_question_words"))))
+_UNSPACED_QUESTION = re.compile(f"{any_of('unspaced_questions')}[里裡儿兒个個]?|[はがをのにで的是了]")
+_FIRST_PERSON = re.compile(r"\b(?:i|me|my|mine|myself|we|us|our)\b")
+_ABOUT_SELF = re.compile(
+    r"\b(?<!how )(?:am|do|did|was|have|had|will) i\b|\b(?:what|where|when|who) i\b|\bmy\b|\bmine\b"
+)
+_ASSISTANT = re.compile(
+    rf"\b(?:you(?:'ve|'d)?|the assistant|the bot) (?:\w+ )?{any_of('assistant_verbs')}\b"
+    r"|\byour (?:\w+ )?(?:advice|suggestion|recommendation|answer|reply|tip|idea|recipe|list)s?\b"
+    r"|\b(?:our|the) (?:previous|last|earlier) (?:chat|conversation|discussion)\b|\bwe (?:discussed|talked about)\b"
+)
+_POSSESSED = re.compile(r"(?:\b(?:my|our|his|her|their)|'s) ((?:[\w-]+ ?){1,3})")
+_MOST_TERMS = 32
+_LONGEST_TITLE = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """`text` is the plain question; in `first_person`, the one speaker that it names is "I", as in their own words.
+
+    `terms` are what it is about, apart from `speakers` and dates. `things` are the terms of what someone has
+    ("my cat"). `personal` says that the answer must be about the asker or the speakers, not about someone else.
+    """
+
+    text: str
+    first_person: str
+    terms: tuple[str, ...]
+    things: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+    titles: tuple[str, ...] = ()
+    speakers: tuple[str, ...] = ()
+    personal: bool = False
+    kind: Kind = "other"
+    several: bool = False
+    period: Period | None = None
+    about_assistant: bool = False
+    english: bool = True
+
+
+def read_question(asks: str, asker: str | None, now: datetime, vocabulary: Vocabulary) -> Question:
+    text, overview = plain(asks)
+    english = is_english(text)
+    text, called = _with_speakers(text, vocabulary)
+    text = vocabulary.respell(text) if english else text
+    lowered = fold(text)
+    about_assistant = bool(_ASSISTANT.search(lowered))
+    speakers = [speaker for found in called.values() for speaker in found]
+    if not speakers and asker and _FIRST_PERSON.search(lowered) and not about_assistant:
+        speakers = [asker]
+    undated = _without_dates(text, now)
+    topic = _topic(undated, english, {term for word in called for term in terms(word)}, about_assistant)
+    return Question(
+        text=text,
+        first_person=_as_first_person(text, next(iter(called))) if len(called) == 1 else text,
+        terms=topic,
+        things=tuple(term for term in _things(lowered) if term in topic),
+        names=tuple(
+            name.text for name in names_in(undated) if english and set(terms(name.text)) & set(topic)
+        ),
+        titles=_titles(text, vocabulary),
+        speakers=tuple(dict.fromkeys(speakers)),
+        personal=not about_assistant and _is_personal(lowered, [fold(word) for word in called]),
+        kind="overview" if overview else kind_of(text),
+        several=overview or wants_several(text),
+        period=period_in(text, now),
+        about_assistant=about_assistant,
+        english=english,
+    )
+
+
+def _with_speakers(text: str, vocabulary: Vocabulary) -> tuple[str, dict[str, list[str]]]:
+    """The text with each speaker's name spelt as stored, and the speakers that each of those names means."""
+    speakers, called = vocabulary.speakers(), {}
+    strangers = [
+        name for name in names_in(text) if " " in name.text and fold(name.text) not in map(fold, speakers)
+    ]
+    for word in reversed(list(WORD.finditer(text)) if speakers else []):
+        if any(
+            name.start <= word.start() < name.end and _is_other(name.text, word[0], vocabulary)
+            for name in strangers
+        ):
+            continue
+        found = vocabulary.speakers_called(word[0], speakers) or (
+            vocabulary.speakers_called(word[0][:-1], speakers)
+            if word[0].endswith("s") and not vocabulary.is_word(fold(word[0]))
+            else []
+        )
+        if found:
+            name = next(
+                (each for each in WORD.findall(found[0]) if fold(each) == fold(word[0])), found[0].split()[0]
+            )
+            owns = "'s" if fold(word[0]) == f"{fold(name)}s" else ""
+            text = text[: word.start()] + name + owns + text[word.end() :]
+            called[name] = found
+    if len(called) > 1 and len({tuple(found) for found in called.values()}) == 1:  # first name and surname
+        called = {" ".join(reversed(called)): next(iter(called.values()))}
+    return text, dict(reversed(called.items()))
+
+
+def _is_other(name: str, word: str, vocabulary: Vocabulary) -> bool:
+    """In "Elton John", or "John Lennon" where the space knows a Lennon, the word is part of another name."""
+    return not name.startswith(word) or (len(name.split()) == 2 and vocabulary.has_subject(name))
+
+
+def _as_first_person(text: str, name: str) -> str:
+    text = re.sub(rf"\b{re.escape(name)}(?:'s\b|'(?!\w))", "my", text)
+    for third, first in (("does", "do"), ("is", "am"), ("has", "have")):
+        text = re.sub(rf"\b{third} {re.escape(name)}\b", f"{first} I", text, flags=re.IGNORECASE)
+    text = re.sub(rf"\b(to|for|with|of|from|about|by) {re.escape(name)}\b", r"\1 me", text)
+    return re.sub(r"\b(?:his|her)\b(?= \w)", "my", re.sub(rf"\b{re.escape(name)}\b", "I", text))
+
+
+def _without_dates(text: str, now: datetime) -> str:
+    for mention in reversed(dates_in(text, now)):
+        text = f"{text[: mention.start]},{text[mention.end :]}"
+    return text
+
+
+def _topic(text: str, english: bool, speakers: set[str], about_assistant: bool) -> tuple[str, ...]:
+    if not english:
+        text = _UNSPACED_QUESTION.sub(" ", text) if re.search(f"[{UNSPACED}]", text) else text
+    if about_assistant:
+        text = re.sub(rf"\b(?:{any_of('assistant_verbs')}|assistant|chat|conversation)\b", "", text)
+    found = [term for term in dict.fromkeys(terms(text)) if term not in speakers]
+    topic = [term for term in found if term not in (_LIGHT if english else _FOREIGN)]
+    fallback = [
+        term for term in found if term in terms("name called go went make made get got take took use")
+    ]
+    return tuple((topic or fallback)[:_MOST_TERMS])
+
+
+def _things(lowered: str) -> list[str]:
+    found = []
+    for phrase in _POSSESSED.findall(lowered):
+        for word in phrase.split():
+            if not terms(word):
+                break
+            found += terms(word)
+            if word in PERSON_NOUNS:
+                break
+    return found[:2]
+
+
+def _is_personal(lowered: str, names: list[str]) -> bool:
+    if not names:
+        return bool(_ABOUT_SELF.search(lowered)) and not re.search(
+            r"\bhow (?:do|can|should) (?:i|we)\b", lowered
+        )
+    return any(
+        re.search(rf"\b{AUXILIARY} {re.escape(name)}\b|\b{re.escape(name)}'", lowered) for name in names
+    ) or not re.match(r"who\b", lowered)
+
+
+def _titles(text: str, vocabulary: Vocabulary) -> tuple[str, ...]:
+    """The longest runs of words that some passage is about. A single word must be capitalised."""
+    found, spans, start = [], [word for word in WORD.finditer(text) if terms(word[0])][:_MOST_TERMS], 0
+    while start < len(spans):
+        ends = range(min(start + _LONGEST_TITLE, len(spans)), start, -1)
+        phrases = ((end, text[spans[start].start() : spans[end - 1].end()]) for end in ends)
+        end, title = next(
+            (
+                (end, phrase)
+                for end, phrase in phrases
+                if (len(words(phrase)) > 1 or not phrase.islower()) and vocabulary.has_subject(phrase)
+            ),
+            (start + 1, ""),
+        )
+        found += [title] if title else []
+        start = end
+    return tuple(found)

@@ -1,0 +1,55 @@
+"""The vaults that a turn reads, as one."""
+
+from collections.abc import Iterable, Sequence
+
+from runtime.stopwatch import Stopwatch
+from vault.field import Field, Hit
+from vault.records import Memory
+from vault.store import VaultStore
+
+
+class Hits(list[Hit]):
+    """A recall's hits, which remember what they were made for."""
+
+    def __init__(self, hits: Iterable[Hit], field: Field, state: object) -> None:
+        super().__init__(hits)
+        self.field = field
+        self.state = state
+
+
+class Shelf:
+    """Merges the recalls of several vaults and counts them. The turn's own space comes first."""
+
+    def __init__(self, vaults: Sequence[VaultStore], top_k: int, stopwatch: Stopwatch) -> None:
+        self.vaults = vaults
+        self.calls = 0
+        self.touched: set[tuple[str, str]] = set()
+        self._top_k = top_k
+        self._stopwatch = stopwatch
+
+    def recall(self, field: Field) -> Hits:
+        return self.recall_batch([field])[0]
+
+    def recall_batch(self, fields: Sequence[Field]) -> list[Hits]:
+        self.calls += 1
+        with self._stopwatch.stage("recall"):
+            found = [vault.recall_batch(fields, self._top_k) for vault in self.vaults]
+        merged = [
+            sorted((hit for hits in each for hit in hits), key=lambda hit: -hit.score)
+            for each in zip(*found, strict=True)
+        ]
+        self.touched.update((hit.space, hit.memory.id) for hits in merged for hit in hits)
+        return [
+            Hits(hits[: self._top_k], field, self._state())
+            for hits, field in zip(merged, fields, strict=True)
+        ]
+
+    def would_recall(self, hits: Sequence[Hit] | None, field: Field) -> bool:
+        """Whether these are the hits of this very field on the vaults as they now stand."""
+        return isinstance(hits, Hits) and hits.field is field and hits.state == self._state()
+
+    def vault_of(self, memory: Memory) -> VaultStore:
+        return next(vault for vault in self.vaults if vault.get(memory.id))
+
+    def _state(self) -> object:
+        return self._top_k, [(vault, vault.version) for vault in self.vaults]

@@ -1,0 +1,165 @@
+"""Cuts from a hit the few sentences that may answer a question, with the context that they lean on."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from runtime.language.acts import acts
+from runtime.language.reference import open_pronoun, referents_in
+from runtime.language.sentences import LONGEST_SENTENCE
+from runtime.support.coverage import Coverage
+from vault.field import Hit, Span
+from vault.records import Memory
+from vault.store import VaultStore
+from vault.terms import terms
+
+LONGEST_EXCERPT = 300
+_LOOK_BACK = 3
+_LEANS = re.compile(r"(?:\w+,? ){0,2}?(?:it|its|they|their|that|this|these|those|there)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Sentence:
+    memory: Memory
+    start: int
+    end: int
+    asks: bool = False
+
+    @property
+    def text(self) -> str:
+        return self.memory.text[self.start : self.end]
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset(terms(self.text))
+
+
+@dataclass(frozen=True, eq=False)
+class Excerpt:
+    """`sentences` may hold the answer; `key` is the one that shares most with the question.
+
+    `context` cannot hold it, but tells what they mean: a pronoun's antecedent, the question that they reply
+    to, or the step of the walk that led here.
+    """
+
+    hit: Hit
+    sentences: tuple[Sentence, ...]
+    key: Sentence
+    context: tuple[Sentence, ...] = ()
+
+    @cached_property
+    def lead_in(self) -> str:
+        title = (self.hit.memory.title or "").replace("_", " ")[:120]
+        return "".join([*(f"{each.text} " for each in self.context), f"{title}: " if title else ""])
+
+    @cached_property
+    def text(self) -> str:
+        return self.lead_in + " ".join(sentence.text for sentence in self.sentences)
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset(terms(self.lead_in)).union(*(sentence.terms for sentence in self.sentences))
+
+    def locate(self, start: int, end: int) -> tuple[Sentence, Span]:
+        """The sentence in which a span of `text` starts, and the span's part of it, in the memory."""
+        offset = len(self.lead_in)
+        for sentence in self.sentences:
+            if start <= offset + len(sentence.text):
+                break
+            offset += len(sentence.text) + 1
+        shift = sentence.start - offset
+        return sentence, (start + shift, min(end + shift, sentence.end))
+
+
+def is_reference_text(memory: Memory) -> bool:
+    """Written for anyone to look up, not said by someone about themselves."""
+    return memory.role != "user" or bool(memory.title)
+
+
+def sentences_of(memory: Memory, spans: Sequence[Span]) -> list[Sentence]:
+    """The whole sentences that the spans touch, in order."""
+    found: dict[int, Sentence] = {}
+    for start, end in sorted(spans):
+        low, high = max(start - LONGEST_SENTENCE, 0), end + LONGEST_SENTENCE
+        for (first, last), asks in acts(memory.text[low:high]):
+            if low + first < end and low + last > start:
+                marked = "?" in memory.text[low + first : low + last] or not is_reference_text(memory)
+                found.setdefault(low + last, Sentence(memory, low + first, low + last, asks and marked))
+    return list(found.values())
+
+
+def excerpts_of(
+    hit: Hit, sentences: Sequence[Sentence], coverage: Coverage, vault: VaultStore
+) -> Iterator[Excerpt]:
+    """Best first, without overlap. A question is never among an excerpt's sentences."""
+    left = {number: coverage.share(each.terms) for number, each in enumerate(sentences) if not each.asks}
+    if is_reference_text(hit.memory):  # in a list of questions and answers, the answer follows its question
+        for number in left:
+            if number and sentences[number - 1].asks:
+                left[number] = coverage.share(sentences[number].terms | sentences[number - 1].terms)
+    while left:
+        key = max(left, key=lambda number: (left[number], -number))
+        chosen = _window(key, sentences, left)
+        context = _context(sentences, chosen[0], key, vault)
+        yield Excerpt(hit, tuple(sentences[number] for number in chosen), sentences[key], context)
+        for number in chosen:
+            del left[number]
+
+
+def _window(key: int, sentences: Sequence[Sentence], shares: dict[int, float]) -> list[int]:
+    """The key sentence and, while they fit, the nearby ones that share most with the question."""
+    chosen, room = [key], LONGEST_EXCERPT - len(sentences[key].text)
+    nearby = [number for number in range(key - 4, key + 5) if number in shares and number != key]
+    for number in sorted(nearby, key=lambda number: abs(number - key - 0.2) - 6 * shares[number]):
+        if len(sentences[number].text) <= room:
+            chosen.append(number)
+            room -= len(sentences[number].text) + 1
+    return sorted(chosen)
+
+
+def _context(sentences: Sequence[Sentence], first: int, key: int, vault: VaultStore) -> tuple[Sentence, ...]:
+    memory, opening = sentences[first].memory, sentences[first]
+    if is_reference_text(memory):
+        if first and sentences[first - 1].asks:
+            return (sentences[first - 1],)
+        if memory.title:
+            return ()
+    pronoun = open_pronoun(sentences[key].text) if not any(map(_has_referent, sentences[first:key])) else None
+    earlier = _earlier(sentences, first, vault)
+    if pronoun:
+        gender = "he" if pronoun[0].lower() in ("he", "him", "his") else "she"
+        return _first(
+            each for each in earlier if any(r.sort in (gender, "person") for r in referents_in(each.text))
+        )
+    if _LEANS.match(opening.text) and key == first:
+        return _first(
+            each for each in earlier if each.terms and not _LEANS.match(each.text) and _may_lead(each, memory)
+        )
+    last = next(earlier, None) if opening.start < 60 else None
+    return (last,) if last and last.asks and _may_lead(last, memory) else ()
+
+
+def _earlier(sentences: Sequence[Sentence], first: int, vault: VaultStore) -> Iterator[Sentence]:
+    """What was said just before, nearest first: in the same message, then in its session."""
+    yield from reversed(sentences[max(first - 6, 0) : first])
+    if sentences[0].start < LONGEST_SENTENCE:
+        for memory in vault.preceding(sentences[0].memory.id, _LOOK_BACK):
+            yield from reversed(
+                sentences_of(memory, [(max(len(memory.text) - LONGEST_EXCERPT, 0), len(memory.text))])
+            )
+
+
+def _may_lead(sentence: Sentence, memory: Memory) -> bool:
+    """Someone else's question gives a reply its meaning; one's own grounds nothing. Nor do an assistant's claims."""
+    if sentence.asks:
+        return (sentence.memory.speaker, sentence.memory.role) != (memory.speaker, memory.role)
+    return sentence.memory.role != "assistant" or memory.role == "assistant"
+
+
+def _has_referent(sentence: Sentence) -> bool:
+    return any(referent.sort != "thing" for referent in referents_in(sentence.text))
+
+
+def _first(sentences: Iterator[Sentence]) -> tuple[Sentence, ...]:
+    return next(((each,) for each in sentences if not (each.asks and each.memory.speaker is None)), ())

@@ -1,0 +1,155 @@
+"""Weighs hits as answers to a question. The costly models see only the few that are close."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from runtime.language.phrasing import is_english
+from runtime.language.question import Question
+from runtime.language.spelling import Vocabulary
+from runtime.models import Models
+from runtime.models.judges import Reading
+from runtime.shelf import Shelf
+from runtime.stopwatch import Stopwatch
+from runtime.support.aboutness import in_own_voice, is_about
+from runtime.support.coverage import Coverage
+from runtime.support.excerpts import Excerpt, Sentence, excerpts_of, sentences_of
+from vault.field import Hit
+from vault.ranking import WEIGHTS
+
+CLOSE = 3.0
+MOST_EXCERPTS = 6
+RELEVANCE, RECALL, COVERAGE = 0.3, 0.7, 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """`relevance` is a logit: the cross-encoder's if `reranked`, else estimated from words and vector.
+
+    `recall` is the hit's score without the bonus for its speaker, so that different people's words compare.
+    """
+
+    excerpt: Excerpt
+    coverage: float
+    about: bool
+    recall: float
+    relevance: float
+    reranked: bool = False
+    hops: int = 0
+
+    @property
+    def strength(self) -> float:
+        return RELEVANCE * self.relevance + RECALL * self.recall + COVERAGE * self.coverage
+
+
+class Judge:
+    """Lives for one turn, and remembers what the models said, so that gate and walk pay once."""
+
+    def __init__(
+        self, models: Models, shelf: Shelf, vocabulary: Vocabulary, top_k: int, stopwatch: Stopwatch
+    ) -> None:
+        self.vocabulary = vocabulary
+        self._models, self._shelf, self._top_k, self._stopwatch = models, shelf, top_k, stopwatch
+        self._sentences: dict[tuple[object, ...], list[Sentence]] = {}
+        self._weighed: dict[tuple[object, ...], list[Candidate]] = {}
+        self._scores: dict[tuple[str, str], float] = {}
+        self._readings: dict[tuple[str, str, int], Reading | None] = {}
+
+    def weigh(
+        self, question: Question, hits: Sequence[Hit], bridge: Sequence[Sentence] = ()
+    ) -> list[Candidate]:
+        """Strongest first. `bridge` is the evidence through which the walk reached these hits."""
+        key = (question, *hits[: self._top_k], *bridge)
+        if key not in self._weighed:
+            candidates = self._shortlist(question, hits[: self._top_k], tuple(bridge))
+            self._weighed[key] = sorted(self.rerank(question, candidates), key=lambda each: -each.strength)
+        return self._weighed[key]
+
+    def sentences(self, hit: Hit) -> list[Sentence]:
+        key = (hit.space, hit.memory.id, hit.spans)
+        if key not in self._sentences:
+            self._sentences[key] = sentences_of(hit.memory, hit.spans)
+        return self._sentences[key]
+
+    def rerank(self, question: Question, candidates: Sequence[Candidate]) -> list[Candidate]:
+        reranker = self._models.reranker
+        if reranker is None:
+            return list(candidates)
+        pairs = {
+            each: (_wording(question, each), each.excerpt.text)
+            for each in candidates
+            if _readable(question, each)
+        }
+        new = sorted(set(pairs.values()) - self._scores.keys(), key=lambda pair: -len(pair[1]))
+        with self._stopwatch.stage("rerank"):
+            self._scores.update(zip(new, reranker.score(new), strict=True))
+        return [
+            replace(each, relevance=self._scores[pairs[each]], reranked=True) if each in pairs else each
+            for each in candidates
+        ]
+
+    def read(self, question: Question, candidates: Sequence[Candidate]) -> list[Reading | None]:
+        """None where there is no reader, no short answer to find, or text that the reader cannot read."""
+        reader = self._models.reader
+        if reader is None or question.kind in ("yes_no", "overview"):
+            return [None] * len(candidates)
+        items = {
+            each: (_wording(question, each), each.excerpt.text, len(each.excerpt.lead_in))
+            for each in candidates
+            if _readable(question, each)
+        }
+        new = list(set(items.values()) - self._readings.keys())
+        with self._stopwatch.stage("read"):
+            self._readings.update(zip(new, reader.read(new), strict=True))
+        return [self._readings[items[each]] if each in items else None for each in candidates]
+
+    def _shortlist(
+        self, question: Question, hits: Sequence[Hit], bridge: tuple[Sentence, ...]
+    ) -> list[Candidate]:
+        coverage = Coverage(question, self.vocabulary)
+        usable = [hit for hit in hits if (hit.memory.role == "assistant") <= question.about_assistant]
+        found: list[Candidate] = []
+        for hit in sorted(usable, key=lambda hit: -_impartial_score(question, hit)):
+            own = [each.recall for each in found if each.about]
+            if len(found) >= MOST_EXCERPTS * (1 + question.several) and own:
+                break
+            if own and _impartial_score(question, hit) < own[0] - CLOSE * (1 + question.several / 2):
+                break
+            excerpts = excerpts_of(hit, self.sentences(hit), coverage, self._shelf.vault_of(hit.memory))
+            for excerpt in islice(excerpts, 1 if len(own) > 1 else 3):
+                candidate = self._candidate(
+                    question, replace(excerpt, context=(*bridge, *excerpt.context)), coverage, bool(bridge)
+                )
+                if candidate.about or sum(not each.about for each in found) < 2:
+                    found.append(candidate)
+                if candidate.coverage > 0.7 or hit.spans[0][1] - hit.spans[0][0] < 450:
+                    break
+        return found
+
+    def _candidate(
+        self, question: Question, excerpt: Excerpt, coverage: Coverage, bridged: bool
+    ) -> Candidate:
+        share = coverage.share(excerpt.terms) if question.terms else 1.0
+        legible = self._models.embedder.multilingual or (question.english and is_english(excerpt.text))
+        return Candidate(
+            excerpt,
+            coverage=share,
+            about=bridged or is_about(question, excerpt, coverage.wanted),
+            recall=_impartial_score(question, excerpt.hit),
+            relevance=9 * share + 5 * (excerpt.hit.closeness if legible else share) - 8,
+            hops=int(bridged),
+        )
+
+
+def _impartial_score(question: Question, hit: Hit) -> float:
+    return hit.score - WEIGHTS.speaker * (hit.memory.speaker in question.speakers)
+
+
+def _wording(question: Question, candidate: Candidate) -> str:
+    """Where others speak of the person, the question keeps the name; elsewhere it says "I", as the text does."""
+    spoken_of = candidate.about and not in_own_voice(question, candidate.excerpt)
+    return question.text if spoken_of else question.first_person
+
+
+def _readable(question: Question, candidate: Candidate) -> bool:
+    return question.english and is_english(candidate.excerpt.text)

@@ -1,0 +1,93 @@
+"""The signals of support that the gate and the walk's last check weigh."""
+
+import re
+from collections.abc import Sequence
+
+from runtime.language.dates import dates_in
+from runtime.language.kinds import closed_kind
+from runtime.language.lexicon import word_set
+from runtime.language.question import Question
+from runtime.language.spelling import Vocabulary
+from runtime.support.coverage import Coverage, meets
+from runtime.support.excerpts import Excerpt
+from runtime.support.judge import Candidate
+from vault.ranking import said_in
+from vault.terms import terms, words
+
+_NUMBER_WORDS, _TIME_WORDS, _RECENT = map(word_set, ("number_words", "time_words", "recency_words"))
+_TIME_FIGURE = re.compile(
+    r"\b\d{3,4}s?\b|\d[:./-]\d|\d ?[ap]\.?m\b|\d(?:st|nd|rd|th)\b|\b(?:at|by|from|was) \d", re.IGNORECASE
+)
+_PAST = re.compile(r"\b(?:did|was|were|had|\w{3,}ed)\b", re.IGNORECASE)
+_NARRATION = 120
+
+
+def signals(
+    question: Question, best: Candidate, candidates: Sequence[Candidate], vocabulary: Vocabulary
+) -> dict[str, float]:
+    """For `best`, an excerpt about the right person, among all the `candidates`."""
+    coverage, excerpt = Coverage(question, vocabulary), best.excerpt
+    others = [each.strength for each in candidates if not each.about]
+    focus = excerpt.key.terms.union(terms(excerpt.lead_in))
+    return {
+        "relevance": best.relevance / 5,
+        "recall": min(best.recall, 12) / 5,
+        "closeness": min(excerpt.hit.closeness, 1.2),
+        "coverage": best.coverage,
+        "focus": coverage.share(focus) if question.terms else 1.0,
+        "complete": float(not coverage.uncovered(excerpt.terms)),
+        "unknown_words": sum(
+            w
+            for term, w in coverage.weights.items()
+            if not vocabulary.frequency(term) and not meets(term, excerpt.terms)
+        ),
+        "missing_name": float(bool(coverage.missing_names(excerpt.terms))),
+        "missing_thing": float(any(not meets(term, excerpt.terms) for term in question.things)),
+        "contradicted": float(coverage.contradicted(excerpt.terms)),
+        "other_person": min(max(max(others) - best.strength + 1, 0), 4) / 2 if others else 0.0,
+        "other_time": float(_is_another_time(question, excerpt)),
+        "wrong_kind": float(not holds_kind(question, excerpt)),
+    }
+
+
+def holds_kind(question: Question, excerpt: Excerpt) -> bool:
+    """Whether the excerpt has the kind of answer wanted: a figure, a time, a colour."""
+    text = " ".join(sentence.text for sentence in excerpt.sentences)
+    said = set(words(text)) - set(words(question.text))
+    figure = bool(said & _NUMBER_WORDS) or any(character.isdigit() for word in said for character in word)
+    if not question.english:
+        return True
+    if question.kind == "number":
+        return figure
+    if question.kind == "duration":
+        return figure or bool(said & _TIME_WORDS)
+    if question.kind == "time":
+        # In the telling of an event, the day it was told is an answer too.
+        dated = bool(_PAST.search(question.text)) and (
+            bool(said & _RECENT) or len(excerpt.hit.memory.text) > _NARRATION
+        )
+        return dated or bool(said & _TIME_WORDS or _TIME_FIGURE.search(text))
+    members = closed_kind(question.terms[0]) if question.terms and question.kind == "other" else None
+    return not members or not members.isdisjoint(excerpt.terms) or question.terms[0] in excerpt.terms
+
+
+def _is_another_time(question: Question, excerpt: Excerpt) -> bool:
+    """Whether the question names a time that the excerpt neither names, was said in, nor lasts into."""
+    period, memory = question.period, excerpt.hit.memory
+    if period is None:
+        return False
+    named = [mention.period for mention in dates_in(excerpt.text, memory.at)]
+    if any(each.start < period.end and period.start < each.end for each in named):
+        return False
+    if set(terms(question.text)).difference(question.terms) & {
+        term for term in excerpt.terms if term.isdigit()
+    }:
+        return False
+    if said_in(memory.at.timestamp(), (period.start.timestamp(), period.end.timestamp())):
+        return False
+    return (
+        memory.at > period.end
+        or bool(named)
+        or bool(_PAST.search(excerpt.key.text))
+        or len(memory.text) > _NARRATION
+    )

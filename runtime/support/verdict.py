@@ -1,0 +1,114 @@
+"""From signals to a verdict: is there support, and if not, why not."""
+
+import json
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib.resources import files
+from typing import Literal
+
+from runtime.language.phrasing import AUXILIARY
+from runtime.language.question import Question
+from runtime.language.reference import open_pronoun
+from runtime.language.spelling import Vocabulary
+from runtime.support.coverage import Coverage
+from runtime.support.judge import Candidate
+from runtime.support.signals import signals
+
+Reason = Literal[
+    "empty", "unknown_name", "wrong_person", "unclear_reference", "no_grounds", "wrong_kind", "no_support"
+]
+
+# One logistic model for each set of models that may have seen the excerpt. Fitted by benchmarks/fit_gate.py.
+WEIGHTS: Mapping[str, Mapping[str, float]] = json.loads(
+    files("runtime.support").joinpath("weights.json").read_text("utf-8")
+)
+# The gate looks before the reader has, so it fires only this far, in logits, below the bar.
+GATE_SLACK = 1.0
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`reason` is None where there is support. `score` runs from 0 to 1, and the bar is `gate_strictness`."""
+
+    reason: Reason | None
+    score: float
+    signals: Mapping[str, float] = field(default_factory=dict)
+
+
+def assess(
+    question: Question,
+    candidates: Sequence[Candidate],
+    vocabulary: Vocabulary,
+    strictness: float,
+    *,
+    best: Candidate | None = None,
+    margin: float | None = None,
+) -> Verdict:
+    """The gate's verdict on the candidates or, given `best` and the reader's margin on it, the walk's."""
+    final = best is not None
+    best = best or next((each for each in candidates if each.about), None)
+    if best is None:
+        relevant = any(each.coverage > 0.4 or each.relevance > 0 for each in candidates)
+        return Verdict(
+            "wrong_person" if relevant else "no_grounds" if any(map(len, vocabulary.vaults)) else "empty", 0.0
+        )
+    found = signals(question, best, candidates, vocabulary)
+    if margin is not None:
+        found["reading"] = margin / 10
+    weights = WEIGHTS[
+        "read" if margin is not None and best.reranked else "reranked" if best.reranked else "lexical"
+    ]
+    logit = weights["bias"] + sum(weight * found.get(name, 0.0) for name, weight in weights.items())
+    if not question.english:  # its function words and endings are unknown here, so less of it can be covered
+        logit = max(logit, 10 * (max(best.coverage, best.relevance / 10 + 0.5) - 0.4))
+    if reason := _ruled_out(question, best, candidates, vocabulary, final and bool(found["wrong_kind"])):
+        return Verdict(reason, 0.0, found)
+    slack = 0 if final or not best.reranked else GATE_SLACK
+    return Verdict(
+        None if _chance(logit + slack) >= strictness else _reason(found, final), _chance(logit), found
+    )
+
+
+def _ruled_out(
+    question: Question,
+    best: Candidate,
+    candidates: Sequence[Candidate],
+    vocabulary: Vocabulary,
+    wrong_kind: bool,
+) -> Reason | None:
+    """What no score makes up for."""
+    for name in Coverage(question, vocabulary).missing_names(best.excerpt.terms):
+        if not vocabulary.knows(name):
+            return "unknown_name"
+        if (
+            re.search(rf"\b{AUXILIARY} {re.escape(name)}\b", question.text)
+            and len(best.excerpt.hit.memory.text) < 120
+        ):
+            return "wrong_person"
+    rivals = (
+        each
+        for each in candidates
+        if each.excerpt.hit is not best.excerpt.hit and each.coverage >= best.coverage
+    )
+    if (
+        question.english
+        and not question.speakers
+        and open_pronoun(question.text)
+        and (any(rivals) or not question.terms)
+    ):
+        return "unclear_reference"
+    return "wrong_kind" if wrong_kind and len(best.excerpt.hit.memory.text) < 120 else None
+
+
+def _reason(found: Mapping[str, float], final: bool) -> Reason:
+    if found["other_person"] > 0.5:
+        return "wrong_person"
+    if not final:
+        return "no_grounds"
+    return "wrong_kind" if found["wrong_kind"] else "no_support"
+
+
+def _chance(logit: float) -> float:
+    return 1 / (1 + math.exp(-max(logit, -30)))

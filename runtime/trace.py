@@ -1,0 +1,97 @@
+"""A turn's trace, and the hash of what it decided."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from runtime.field import FieldState
+from runtime.messages import Outcome
+from runtime.revision import Statement
+from runtime.scene import Scene
+from runtime.walk import Walk
+from runtime.walk.trail import Step
+from vault.field import Hit
+
+_HITS_SHOWN = 5
+_PREVIEW = 160
+
+
+def trace_hash(
+    scene: Scene, outcome: Outcome, evidence: Sequence[Statement], said: str | Sequence[Mapping[str, Any]]
+) -> str:
+    """SHA-256 of canonical JSON. `said` is the surface, or the prompt for an LLM. No float, id or flag goes in."""
+    request = scene.request
+    content = {
+        "input": [request.text, request.speaker, scene.at.isoformat(), request.remember],
+        "outcome": outcome,
+        "evidence": [[each.text, each.memory.speaker, each.memory.at.isoformat()] for each in evidence],
+        "said": said,
+    }
+    return hashlib.sha256(json.dumps(content, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+
+
+def describe_field(field: FieldState) -> dict[str, Any]:
+    return {
+        "question": field.question.text,
+        "terms": dict(field.terms[:24]),
+        "names": [name for name, _ in field.names],
+        "speakers": list(field.question.speakers),
+        "parts": [part.question.text for part in field.parts],
+    }
+
+
+def describe_step(step: Step) -> dict[str, Any]:
+    lead = step.lead
+    why = {
+        "question": "recall for the question",
+        "part": f"recall for the part “{step.field.question.text}”",
+    }.get(step.reason)
+    return {
+        "reason": step.reason,
+        "why": why
+        or (lead and f"follow {', '.join(list(lead.names)[:3])} to look for: {', '.join(lead.uncovered)}"),
+        "from_memory": lead and lead.source.excerpt.hit.memory.id,
+        "names": list(lead.names) if lead else [],
+        "uncovered": list(lead.uncovered) if lead else [],
+        "hits": [_describe_hit(hit) for hit in step.hits[:_HITS_SHOWN]],
+    }
+
+
+def describe_findings(walk: Walk) -> dict[str, Any]:
+    return {
+        "support": [
+            {
+                "reason": each.verdict.reason,
+                "score": round(each.verdict.score, 4),
+                "signals": rounded(each.verdict.signals),
+            }
+            for each in walk.findings
+        ],
+        "superseded": [
+            {
+                "memory_id": old.memory.id,
+                "quote": old.text,
+                "by_memory_id": new.memory.id,
+                "by_quote": new.text,
+            }
+            for each in walk.findings
+            for old, new in each.superseded
+        ],
+    }
+
+
+def rounded(figures: Mapping[str, float]) -> dict[str, float]:
+    return {name: round(value, 3) for name, value in figures.items()}
+
+
+def _describe_hit(hit: Hit) -> dict[str, Any]:
+    start, end = hit.spans[0]
+    return {
+        "memory_id": hit.memory.id,
+        "space": hit.space,
+        "ref": hit.memory.ref,
+        "speaker": hit.memory.speaker,
+        "text": hit.memory.text[start : min(end, start + _PREVIEW)],
+        "score": round(hit.score, 3),
+    }

@@ -1,0 +1,173 @@
+"""`Turn`: the working set of one turn, with one method for each stage that `ChatRuntime.chat` names."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from runtime import realizer
+from runtime.field import Dialogue, FieldState, SessionState
+from runtime.gate import GateCheck, default_gate
+from runtime.language.acts import split_turn
+from runtime.language.spelling import Vocabulary
+from runtime.llm import build_prompt
+from runtime.messages import Citation, GateVerdict, Outcome, ReservedPosition, TurnResult
+from runtime.reserved import cite_reserved, reserve, with_reserved
+from runtime.revision import Statement
+from runtime.scene import Decision, Scene
+from runtime.shelf import Shelf
+from runtime.stopwatch import Stopwatch
+from runtime.support.judge import Judge
+from runtime.trace import describe_field, describe_findings, describe_step, rounded, trace_hash
+from runtime.walk import Walk, generate, retrieve
+from runtime.walk.trail import Step
+from vault.field import Hit
+from vault.records import Memory
+
+
+class Turn:
+    def __init__(self, scene: Scene, depth: int = 0) -> None:
+        """`depth` asks each recall for more hits than a turn weighs, for callers who list them."""
+        embedder, config = scene.models.embedder, scene.config
+        self.scene = scene
+        self.utterance = split_turn(scene.request.text)
+        self._stopwatch = Stopwatch()
+        self._before = SessionState.load(scene.dialogue, embedder.identity)
+        vocabulary = Vocabulary(scene.vaults, embedder.is_word)
+        self.shelf = Shelf(scene.vaults, max(config.recall_top_k, depth), self._stopwatch)
+        self.judge = Judge(scene.models, self.shelf, vocabulary, config.recall_top_k, self._stopwatch)
+        self.dialogue = Dialogue(
+            self._before, embedder, vocabulary, scene.request.speaker, scene.at, self._stopwatch
+        )
+        self._fields: dict[str, FieldState] = {}
+
+    def probe_ingest(self, text: str) -> FieldState:
+        with self._stopwatch.stage("field"):
+            self._fields["probe"] = self.dialogue.probe_ingest(text)
+        return self._fields["probe"]
+
+    def commit_ingest(self, text: str, *, as_question: bool = False) -> FieldState:
+        """The commit, then the drive bias."""
+        with self._stopwatch.stage("field"):
+            field = self.dialogue.commit_ingest(text, as_question=as_question)
+            self._fields["committed"] = self.dialogue.bias(field, self.scene.config.drives)
+        return self._fields["committed"]
+
+    def check_gate(self, field: FieldState) -> GateCheck:
+        with self._stopwatch.stage("gate"):
+            return default_gate.check(field, self.shelf, self.judge, self.scene.config.gate_strictness)
+
+    def generate(self, field: FieldState, prebuilt_first_recall: list[Hit] | None = None) -> Walk:
+        with self._stopwatch.stage("walk"):
+            strictness = self.scene.config.gate_strictness
+            return generate(field, self.shelf, self.judge, strictness, self.scene.at, prebuilt_first_recall)
+
+    def retrieve(self, field: FieldState, walk: bool) -> list[tuple[Memory, float]]:
+        return retrieve(field, self.shelf, self.judge, self.scene.at, walk)
+
+    def noted(self) -> Decision:
+        surface = realizer.NOTED if self.scene.request.remember else realizer.NOT_KEPT
+        return self._decide("noted", surface, GateVerdict(False, None, 0.0), {})
+
+    def refused(self, check: GateCheck) -> Decision:
+        """The gate fired."""
+        verdict = check.verdict
+        trace = {
+            "steps": [describe_step(Step("question", check.field, check.hits))],
+            "gate_signals": rounded(verdict.signals),
+        }
+        surface = realizer.refusal(check.field.question, verdict.reason)
+        return self._decide(
+            "refused", surface, GateVerdict(True, verdict.reason, round(verdict.score, 4)), trace
+        )
+
+    def realized(self, check: GateCheck, walk: Walk) -> Decision:
+        """The walk ran: its answer, or its own refusal."""
+        best = max(walk.findings, key=lambda finding: (bool(finding.evidence), finding.verdict.score))
+        gate = GateVerdict(False, best.verdict.reason, round(best.verdict.score, 4))
+        trace = {
+            "steps": list(map(describe_step, walk.steps)),
+            "gate_signals": rounded(check.verdict.signals),
+            **describe_findings(walk),
+        }
+        if not best.evidence:
+            return self._decide("refused", realizer.refusal(best.question, best.verdict.reason), gate, trace)
+        with self._stopwatch.stage("realize"):
+            evidence: Sequence[Statement] = list(
+                dict.fromkeys(each for found in walk.findings for each in found.evidence)
+            )
+            episodes = [each for found in walk.findings for each in found.episodes]
+            position = reserve(walk.steps[0].field.question.text, evidence, episodes, self.scene.config)
+            evidence = cite_reserved(position, evidence, episodes)
+            surface = with_reserved(
+                realizer.answered(walk.findings, self.scene.request.speaker), position, evidence
+            )
+            answer = "; ".join(found.answer for found in walk.findings if found.answer) or None
+            self.dialogue.attend(
+                answer, [each.text for each in best.evidence], [each.memory.id for each in best.evidence]
+            )
+            self._touch(
+                [*evidence, *(each for found in walk.findings for pair in found.superseded for each in pair)]
+            )
+        return self._decide("answered", surface, gate, trace, answer, evidence, position)
+
+    def _decide(
+        self,
+        outcome: Outcome,
+        surface: str,
+        gate: GateVerdict,
+        trace: dict[str, Any],
+        answer: str | None = None,
+        evidence: Sequence[Statement] = (),
+        position: ReservedPosition | None = None,
+    ) -> Decision:
+        scene, state = self.scene, self.dialogue.state
+        if outcome != "noted" and self.utterance.tells and not scene.request.remember:
+            surface += f"\n{realizer.NOT_KEPT}"
+        prompt = build_prompt(scene.request, outcome, evidence, position, scene.config)
+        outcome = "ungrounded" if prompt and outcome == "refused" else outcome
+        result = TurnResult(
+            turn_id=scene.turn_id,
+            session=scene.session,
+            outcome=outcome,
+            surface=surface,
+            answer=answer,
+            citations=tuple(map(self._citation, evidence)),
+            gate=gate,
+            trace_hash=trace_hash(scene, outcome, evidence, prompt or surface),
+            recall_calls=self.shelf.calls,
+            reserved_position=position,
+            prompt=prompt,
+            timings_ms=rounded({**scene.timings_ms, **self._stopwatch.ms}),
+        )
+        moved = state is not self._before
+        trace = {
+            "fields": {name: describe_field(field) for name, field in self._fields.items()},
+            "dialogue": {
+                "turn": state.turn,
+                "moved": moved,
+                "degrees": round(math.degrees(state.blade.angle), 1) if moved and state.blade else 0.0,
+            },
+            "steps": [],
+            "reserved_position": position and asdict(position),
+            "ingest": scene.ingest,
+            **trace,
+        }
+        saved = state.dump(scene.models.embedder.identity) if moved else None
+        return Decision(result, trace, saved, frozenset(self.shelf.touched))
+
+    def _citation(self, statement: Statement) -> Citation:
+        memory = statement.memory
+        return Citation(
+            memory.id,
+            memory.ref,
+            statement.text,
+            memory.speaker,
+            memory.at,
+            self.shelf.vault_of(memory).space,
+        )
+
+    def _touch(self, statements: Sequence[Statement]) -> None:
+        self.shelf.touched.update(
+            (self.shelf.vault_of(each.memory).space, each.memory.id) for each in statements
+        )

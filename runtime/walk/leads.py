@@ -1,0 +1,117 @@
+"""Leads: a hit that covers part of a question, and names something about which more is stored."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from runtime.field import FieldState
+from runtime.field.rotation import rotate
+from runtime.language.names import PERSON_NOUNS, WORD, Mention, names_in, possessed_in
+from runtime.language.question import Question
+from runtime.support.coverage import Coverage, meets
+from runtime.support.excerpts import Sentence
+from runtime.support.judge import Candidate, Judge
+from vault.terms import terms, words
+
+TOWARD_EVIDENCE = 0.15
+COVERED_TERMS = 0.25
+ANCHORED = 0.25
+NEAR_BEST = 2.5
+_MOST_NAMES = 12
+_INTRODUCED = re.compile(r"(?:\b(?:is|was|called|named|by)|:) ([^\W\d_]+)\b|^([^\W\d_]+) ")
+
+
+@dataclass(frozen=True)
+class Lead:
+    """`names` maps each name to its weight and to the sentence of `source` that introduces it."""
+
+    source: Candidate
+    names: dict[str, tuple[float, Sentence]]
+    uncovered: tuple[str, ...]
+
+    def turn(self, field: FieldState) -> FieldState:
+        """The field turned a little toward the source, seeking these names and the uncovered terms."""
+        vector = self.source.excerpt.hit.vector
+        covered = set(field.question.terms).difference(self.uncovered)
+        return replace(
+            field,
+            F=field.F if vector is None else rotate(field.F, vector, TOWARD_EVIDENCE)[0],
+            terms=tuple(
+                (term, weight * COVERED_TERMS if term in covered else weight) for term, weight in field.terms
+            ),
+            names=tuple((name, 2 * weight) for name, (weight, _) in self.names.items()),
+            speakers=(),
+        )
+
+
+def next_lead(
+    question: Question, candidates: Sequence[Candidate], judge: Judge, followed: Collection[str] = ()
+) -> Lead | None:
+    """The lead of the strongest candidate not yet followed. None once the question is covered."""
+    own = [each for each in candidates if each.about]
+    coverage = Coverage(question, judge.vocabulary)
+    if not own or not (coverage.uncovered(own[0].excerpt.terms) or question.names):
+        return None
+    for candidate in own:
+        excerpt = candidate.excerpt
+        named = excerpt.hit.name is not None and not candidate.hops
+        anchored = named or (
+            candidate.coverage >= ANCHORED and candidate.strength >= own[0].strength - NEAR_BEST
+        )
+        uncovered = coverage.uncovered(excerpt.key.terms.union(terms(excerpt.lead_in)))
+        if excerpt.hit.memory.id in followed or not anchored or not uncovered:
+            continue
+        if names := _names(question, candidate, coverage, judge):
+            return Lead(candidate, names, tuple(uncovered))
+    return None
+
+
+def _names(
+    question: Question, source: Candidate, coverage: Coverage, judge: Judge
+) -> dict[str, tuple[float, Sentence]]:
+    """A name weighs more the nearer it stands to the question's words: "directed by X" for a director."""
+    vocabulary, excerpt = judge.vocabulary, source.excerpt
+    spent = {
+        *terms(question.text),
+        *terms(excerpt.hit.memory.title or ""),
+        *terms(" ".join(vocabulary.speakers())),
+    }
+    spent.update(terms(excerpt.hit.name or ""))
+    relation = [
+        term for term in question.terms if term not in terms(" ".join((*question.names, *question.titles)))
+    ]
+    found: dict[str, tuple[float, Sentence]] = {}
+    for sentence in judge.sentences(excerpt.hit)[:40]:
+        for mention in () if sentence.asks else _mentions(sentence.text, judge):
+            new = set(terms(mention.text)) - spent
+            if not new or min(map(vocabulary.frequency, new)) < 2:
+                continue
+            nearby = {*terms(sentence.text[: mention.start])[-3:], *terms(sentence.text[mention.end :])[:1]}
+            weight = (
+                0.6 + 0.15 * (sentence is excerpt.key) + 0.25 * any(meets(term, nearby) for term in relation)
+            )
+            if weight > found.get(mention.text, (0.0,))[0]:
+                found[mention.text] = (weight, sentence)
+    return dict(sorted(found.items(), key=lambda item: -item[1][0])[:_MOST_NAMES])
+
+
+def _mentions(text: str, judge: Judge) -> Iterator[Mention]:
+    """Names, and those within them that some passage is about; "my sister"; and names typed in lower case."""
+    for name in names_in(text):
+        yield name
+        parts = list(WORD.finditer(text, name.start, name.end))[:6]
+        for first, last in ((a, b) for at, a in enumerate(parts) for b in parts[at + 1 :]):
+            inner = text[first.start() : last.end()]
+            if inner != name.text and judge.vocabulary.has_subject(inner):
+                yield Mention(inner, first.start(), last.end())
+    yield from (
+        phrase for phrase in possessed_in(text) if words(phrase.text)[-1] in PERSON_NOUNS and names_in(text)
+    )
+    if text.islower():
+        for match in _INTRODUCED.finditer(text):
+            group = match.lastindex or 0
+            if (
+                not judge.vocabulary.is_word(match[group])
+                or judge.vocabulary.frequency("".join(terms(match[group]))) <= 3
+            ):
+                yield Mention(match[group], *match.span(group))
