@@ -27,7 +27,7 @@ def wording_of(memory: Memory) -> Wording | None:
 
 
 def occurrences(memory: Memory, wording: Wording, vault: VaultStore) -> list[Memory]:
-    """The stored memories with this wording that are not yet folded, itself included."""
+    """The stored memories with this wording that are not yet folded, in log order."""
     rarest = rarest_known(set(terms(memory.text[:_CHARACTERS_READ])), vault)
     size = len(memory.text)
     holders = {m.id: m for m, _, _ in vault.holding(rarest, _PASSAGES_READ)} if rarest else {}
@@ -42,19 +42,17 @@ def _is_folded(memory: Memory, vault: VaultStore) -> bool:
     return any(link.kind == "repeats" and link.older == memory.id for link in vault.links(memory.id))
 
 
-def repeat_links(memories: Sequence[Memory], vault: VaultStore) -> list[Link]:
-    """Chains the occurrences of each wording by date. `memories` are in log order and may be yet to be added."""
-    groups: dict[Wording, dict[str, Memory]] = {}
-    for memory in memories:
-        if wording := wording_of(memory):
-            if wording not in groups:
-                groups[wording] = {other.id: other for other in occurrences(memory, wording, vault)}
-            if not _is_folded(memory, vault):
-                groups[wording][memory.id] = memory
+def repeat_links(marked: Sequence[Memory], incoming: Sequence[Memory], vault: VaultStore) -> list[Link]:
+    """Chains by date the occurrences of each marked wording: those stored, and those about to be."""
+    wordings = {wording: memory for memory in marked if (wording := wording_of(memory))}
+    groups = {wording: occurrences(memory, wording, vault) for wording, memory in wordings.items()}
+    for memory in incoming:
+        if (wording := wording_of(memory)) in groups:
+            groups[wording].append(memory)
     return [
         Link("repeats", newer.id, older.id)
         for group in groups.values()
-        for older, newer in pairwise(sorted(group.values(), key=lambda memory: memory.at))
+        for older, newer in pairwise(sorted(group, key=lambda memory: memory.at))
     ]
 
 

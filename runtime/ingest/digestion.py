@@ -21,7 +21,7 @@ _ALL_TERMS_SHARED = 0.5
 
 @dataclass(frozen=True, slots=True)
 class Digestion:
-    """`state` holds the pressure and the ids that await a closer look. `trace` is that of the last message."""
+    """`state` holds the pressure and the ids that await a closer look. `trace` is the last message's."""
 
     state: bytes | None
     links: tuple[Link, ...] = ()
@@ -32,7 +32,7 @@ def digest(
     ingested: Sequence[Ingested], vault: VaultStore, state: bytes | None, config: RuntimeConfig
 ) -> Digestion:
     """Called before the episodes are added; the links are applied after."""
-    saved = json.loads(state) if state else {"pressure": 0.0, "marked": []}
+    saved: dict[str, Any] = json.loads(state) if state else {"pressure": 0.0, "marked": []}
     gate = DigestiveGate(config.consolidation_pressure, saved["pressure"])
     marked: list[Memory] = []
     seen: set[Wording] = set()
@@ -48,7 +48,8 @@ def digest(
     waiting = [memory for memory in map(vault.get, saved["marked"]) if memory]
     links: list[Link] = []
     if due:
-        links = repeat_links(waiting + marked, vault) + revision_links(waiting[-_REVISIONS_PER_WRITE:], vault)
+        links = repeat_links(waiting + marked, [item.episode.memory for item in ingested], vault)
+        links += revision_links(waiting[-_REVISIONS_PER_WRITE:], vault)
         waiting = waiting[:-_REVISIONS_PER_WRITE]
     backlog = [memory.id for memory in waiting + marked][-_LONGEST_BACKLOG:]
     state = json.dumps({"pressure": round(gate.pressure, 4), "marked": backlog}).encode()

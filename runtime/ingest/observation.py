@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from runtime.models.embedders import unit
 from vault.records import Vector
 
 _READING_PULL = 0.5
@@ -19,12 +20,12 @@ def parallel(field: Vector, vectors: Sequence[Vector]) -> list[float]:
 
 
 def sequential(field: Vector, vectors: Sequence[Vector]) -> list[float]:
-    """A private copy of the field turns toward each chunk once it is read, so drift marks changes of topic."""
+    """A copy of the field turns toward each chunk once it is read, so drift marks changes of topic."""
     drifts = []
     for vector in vectors:
         drifts.append(_drift(field, vector))
         turned = field + np.float32(_READING_PULL) * vector
-        field = turned / np.float32(np.linalg.norm(turned) or 1.0)
+        field = unit(turned)
     return drifts
 
 

@@ -8,9 +8,10 @@ from functools import lru_cache
 from itertools import islice
 
 from runtime.language.acts import acts
-from runtime.revision.clauses import Clause, clauses_of
 from runtime.revision.ellipsis import completed, is_clipped
-from runtime.revision.subjects import Subject
+from runtime.revision.grammar import clauses_of
+from runtime.revision.grammar.clause import Clause
+from runtime.revision.grammar.subjects import Subject
 from vault.records import Memory
 from vault.store import VaultStore
 from vault.terms import fold, terms
@@ -21,6 +22,7 @@ Sentence = tuple[int, int, frozenset[str]]
 NEARBY_MEMORIES = 4
 _NEARBY_CLAUSES = 6
 _FRESH = timedelta(days=1)
+_THIRD_PERSON = frozenset(["his", "her", "their"])
 _LONGEST_CHAIN = 12
 _LONGEST_CACHED = 4000
 
@@ -131,9 +133,9 @@ class ClaimReader:
         claim = self._with_carried_cues(claim)
         clause = claim.clause
         earlier = (self._resolved(raw, depth) for raw in self._earlier(claim))
-        if clause.subject.form == "person pronoun":
-            subject = next(filter(None, map(_person_in, earlier)), None)
-            return replace(claim, clause=replace(clause, subject=subject)) if subject else claim
+        if clause.subject.form == "person pronoun" or clause.subject.possessor & _THIRD_PERSON:
+            person = next(filter(None, map(_person_in, earlier)), None)
+            return replace(claim, clause=_about(person, clause)) if person else claim
         closes_message = claim.span[1] >= self.sentences(claim.memory)[-1][1]
         if is_clipped(clause, closes_message):
             for distance, old in enumerate(c for c in earlier if c.clause.terms and _may_answer(claim, c)):
@@ -155,6 +157,14 @@ class ClaimReader:
 def _person_in(claim: Claim) -> Subject | None:
     subject = claim.clause.subject
     return subject if subject.is_person and subject.terms else None
+
+
+def _about(person: Subject, clause: Clause) -> Clause:
+    """The clause with "she" or "her" replaced by the person meant."""
+    own = clause.subject
+    if own.terms:
+        person = Subject(person.form, own.terms | person.terms, own.head, person.terms, person.names)
+    return replace(clause, subject=person)
 
 
 def _may_answer(new: Claim, old: Claim) -> bool:

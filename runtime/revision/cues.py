@@ -29,7 +29,8 @@ _MONTH_OF_MAY = re.compile(r"(?<=\d )may\b|(?<=\b(?:in|on|of|to) )may\b|\bmay(?=
 _CHANGE = re.compile(rf"\b{any_of('words_of_change')}\b")
 _MARKER = re.compile(
     rf"(?:^|[.!?;\n] ?|, )(?:{any_of('openers')},? )?"
-    rf"(?:{any_of('corrections', 'retractions')}\b|{_OBJECTION}|i meant\b|make that\b)"
+    rf"(?:{any_of('corrections', 'retractions')}\b|{_OBJECTION}|{any_of('restatements')}\b)"
+    r"|^\*[^\s*][^*]{0,40}$|^not [^,]{1,40},"
 )
 
 

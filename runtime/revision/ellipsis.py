@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from runtime.revision.clauses import Clause
+from runtime.revision.grammar.clause import Clause
 from runtime.revision.lexicon import SLOT_CLUES, term_set, word_set
 
 _ATTRIBUTES, _REMARKS = term_set("attributes"), word_set("remarks")

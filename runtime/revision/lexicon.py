@@ -10,7 +10,7 @@ from vault.terms import terms
 
 _DATA: dict[str, Any] = tomllib.loads(files("runtime.revision").joinpath("lexicon.toml").read_text("utf-8"))
 _LISTS: dict[str, str] = _DATA["words"] | _DATA["kinds"]
-_AGENT = r"(?:i|we|they|he|she)(?:'ve| have| has)? (?:(?:just|now|also|actually|recently|finally|always) )?"
+_REFERENCE = re.compile(r"<<(\w+)>>")
 
 
 def word_set(name: str) -> frozenset[str]:
@@ -25,6 +25,18 @@ def any_of(*names: str) -> str:
     """Lists as one regular-expression group, longest entry first."""
     entries = {entry for name in names for entry in word_set(name)}
     return f"(?:{'|'.join(sorted(entries, key=lambda entry: (-len(entry), entry)))})"
+
+
+def pattern(name: str) -> re.Pattern[str]:
+    return re.compile(_expanded(_DATA["patterns"][name]))
+
+
+def _expanded(source: str) -> str:
+    def meaning(reference: re.Match[str]) -> str:
+        name = reference[1]
+        return any_of(name) if name in _LISTS else f"(?:{_expanded(_DATA['patterns'][name])})"
+
+    return _REFERENCE.sub(meaning, source.replace("\n", ""))
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,9 +54,7 @@ def _phrasings(table: str) -> tuple[Phrasing, ...]:
         Phrasing(
             row["relation"],
             frozenset(row.get("flags", "").split()),
-            re.compile(
-                rf"(?:{row['pattern']})(?:(?<!\w)|(?!\w))".replace("\n", "").replace("{agent}", _AGENT)
-            ),
+            re.compile(rf"(?:{_expanded(row['pattern'])})(?:(?<!\w)|(?!\w))"),
             row.get("needs"),
         )
         for row in _DATA[table]
@@ -54,6 +64,7 @@ def _phrasings(table: str) -> tuple[Phrasing, ...]:
 PREDICATES = _phrasings("predicates")
 INVERSIONS = _phrasings("inversions")
 KINDS = {word: kind for kind in _DATA["kinds"] for word in word_set(kind)}
+PERSONAL_KINDS = {kind: tuple(terms(_LISTS[kind])) for kind in ("diet", "marriage")}
 SLOT_CLUES = {slot: tuple(terms(row["clues"])) for slot, row in _DATA["slots"].items()}
 SLOT_NOUNS = {noun: slot for slot, row in _DATA["slots"].items() for noun in terms(row["nouns"])}
 QUESTIONS = {name: re.compile(pattern) for name, pattern in _DATA["questions"].items()}

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from runtime.revision.claims import NEARBY_MEMORIES, Claim, ClaimReader, Key
-from runtime.revision.identity import Context
-from runtime.revision.lexicon import SLOT_CLUES, term_set
+from runtime.revision.cues import is_correction, speaks_of_change
+from runtime.revision.lexicon import PERSONAL_KINDS, SLOT_CLUES, term_set
 from runtime.revision.rules import revises
+from runtime.revision.rules.identity import Context
+from runtime.revision.rules.replacements import HABITS
 from vault.records import Memory
 from vault.store import VaultStore
 
@@ -14,8 +16,7 @@ _PASSAGES_PER_TERM = 12
 _FOLLOWING_CHARACTERS = 300
 _LINKED_CHARACTERS = 4000
 _LONGEST_CHAIN = 24
-_HABITS = term_set("habits")
-_SWITCHES = term_set("switches")
+_SWITCHES = tuple(term_set("switches"))
 
 
 class Revisions:
@@ -74,7 +75,7 @@ class Revisions:
             yield from self.reader.before(claim)
         for any_session in (False, True):
             for later in self.vault.following(memory.id, NEARBY_MEMORIES, any_session=any_session):
-                if _could_bear_on(later, claim):
+                if _could_bear_on(later, claim) and _signals(later.text[:_FOLLOWING_CHARACTERS]):
                     yield from self.reader.claims(later, 0, _FOLLOWING_CHARACTERS)
 
     def _linked(self, claim: Claim) -> Iterator[Claim]:
@@ -85,11 +86,17 @@ class Revisions:
 
     def _by_keyword(self, claim: Claim) -> Iterator[Claim]:
         clause = claim.clause
-        if not clause.relation:
+        is_event = "past" in clause.cues and clause.relation not in SLOT_CLUES and not clause.values
+        if not clause.relation or "doubt" in clause.cues or is_event:
             return
         own = sorted(clause.terms | clause.subject.terms, key=lambda term: (self.vault.frequency(term), term))
         shared = [term for term in own if self.vault.frequency(term) > 1][:_RAREST_TERMS]
-        clues = SLOT_CLUES.get(clause.relation, _SWITCHES if clause.relation in _HABITS else ())
+        clues = SLOT_CLUES.get(clause.relation, _SWITCHES if clause.relation in HABITS else ())
+        if clause.subject.is_person and clause.relation == "be":  # "I'm vegetarian": look for the other diets
+            clues = (
+                *clues,
+                *(term for kind in sorted(clause.kinds) for term in PERSONAL_KINDS.get(kind, ())),
+            )
         subject = (clause.subject.head, *sorted(self._context.names(claim)))
         for term in dict.fromkeys(filter(None, (*shared, *subject, *sorted(clues)))):
             yield from self._holding(term, claim)
@@ -111,6 +118,10 @@ def _could_bear_on(memory: Memory, claim: Claim) -> bool:
     if memory.role == claim.memory.role:
         return memory.role in ("user", "assistant") and memory.title == claim.memory.title
     return "assistant" not in (memory.role, claim.memory.role)
+
+
+def _signals(text: str) -> bool:
+    return is_correction(text) or speaks_of_change(text)
 
 
 def _in_force_from(claim: Claim) -> tuple[object, ...]:

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from runtime.revision.asked import Asked
 from runtime.revision.cues import lowered
+from runtime.revision.grammar.values import values_in
 from runtime.revision.statements import Statement
-from runtime.revision.values import values_in
 from vault.terms import terms
 
 # How far behind the best statement a rival may score, in logits.

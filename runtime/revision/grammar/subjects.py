@@ -10,9 +10,15 @@ from vault.terms import STOP_WORDS, terms
 Form = Literal["self", "person pronoun", "it", "none", "mine", "the", "bare"]
 
 PADDING = term_set("padding")
+POSSESSIVE_PRONOUNS = frozenset(["his", "her", "their", "your"])
 COMPANIONS = term_set("companions")
 _PEOPLE = COMPANIONS | term_set("people")
-_HELPERS = word_set("copulas") | word_set("auxiliaries") | word_set("adverbs") | {"no", "never", "used"}
+_HELPERS = (
+    word_set("copulas")
+    | word_set("auxiliaries")
+    | word_set("adverbs")
+    | {"no", "never", "used", "got", "must", "should", "might", "may", "would", "could"}
+)
 _DETERMINERS = word_set("determiners")
 _FOLLOWS_VERB = _DETERMINERS | word_set("prepositions")
 _VERBS, _IRREGULAR_PAST = term_set("verbs"), word_set("irregular_past")
@@ -93,7 +99,7 @@ def subject_of(text: str, low: str, start: int, end: int) -> Subject:
     words = [term for term in terms(phrase) if term not in PADDING]
     core = [term for term in terms(re.split(r" (?:of|for|with|to|at|in) ", phrase)[0]) if term not in PADDING]
     possessor = _POSSESSOR.match(phrase)
-    owner = [*terms(possessor[1] if possessor else ""), *({opening} & {"his", "her", "their", "your"})]
+    owner = [*terms(possessor[1] if possessor else ""), *({opening} & POSSESSIVE_PRONOUNS)]
     capitalised = [
         word for word in text[start:end].split() if word[0].isupper() and word.lower() not in STOP_WORDS
     ]

@@ -2,7 +2,7 @@
 
 from runtime.revision.claims import Claim, ClaimReader
 from runtime.revision.ellipsis import names_attribute
-from runtime.revision.subjects import Subject
+from runtime.revision.grammar.subjects import Subject
 from vault.terms import terms
 
 _INTRODUCTIONS_READ = 8
@@ -45,7 +45,7 @@ def _introduces(claim: Claim) -> bool:
 
 
 def same_voice(new: Claim, old: Claim) -> bool:
-    """Documents never revise, an assistant only revises itself, and overruling a document takes a plain signal."""
+    """Documents never revise, an assistant only revises itself, and overruling a document takes a signal."""
     roles = (new.memory.role, old.memory.role)
     if roles[0] not in ("user", "assistant"):
         return roles == ("fact", "user")

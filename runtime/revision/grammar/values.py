@@ -3,19 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from runtime.revision.lexicon import KINDS, any_of, word_set
+from runtime.revision.lexicon import KINDS, pattern, word_set
 
-_MONTH, _NTH = any_of("months"), r"\d{1,2}(?:st|nd|rd|th)?"
-_VALUE = re.compile(
-    r"(?<![\w.@-])(?:(?P<email>[\w.+-]+@[\w.-]*\w)"
-    rf"|(?P<day>{_NTH} (?:of )?(?:{_MONTH}|may)(?: \d{{4}})?|(?:{_MONTH}|may) {_NTH}(?:,? \d{{4}})?|{_MONTH}(?: \d{{4}})?"
-    rf"|(?<=\b(?:in|to) )may|{any_of('weekdays')}s?|tomorrow|next (?:week|month)|\d{{4}}-\d\d-\d\d|\d\d?/\d\d?(?:/\d+)?"
-    r"|(?<=the )\d\d?(?:st|nd|rd|th)(?! [a-z]{3}))"
-    r"|(?P<time>\d\d?(?:[:.]\d\d)? ?(?:[ap]\.?m|o'clock)|\d\d?:\d\d|noon|midnight|(?<=\bat )\d\d?(?! ?\w|[.,-]\d))"
-    rf"|(?P<address>\d+\w? (?:[a-z]+ ){{1,2}}{any_of('streets')})"
-    rf"|(?P<number>(?:[\w-]{{0,30}}\d[\w-]*)(?:[.,:/ ]\d[\w-]*)*|{any_of('numbers')}|one(?= [a-z]+\W*$))"
-    r"|(?P<word>[^\W\d_][\w'&]*))(?!\w)"
-)
+_VALUE = pattern("value")
 _NOT_NAMES = word_set("not_names")
 _STREETS = word_set("streets")
 
@@ -29,7 +19,7 @@ class Value:
 
 
 def values_in(text: str, low: str, start: int, end: int) -> tuple[Value, ...]:
-    """The values in `text[start:end]`; `low` is the text in lower case. Adjacent capitalised words are one name."""
+    """The values in `text[start:end]`, of which `low` is the lower case. Adjacent names are joined."""
     values: list[Value] = []
     for match in _VALUE.finditer(low, start, end):
         kind = match.lastgroup if match.lastgroup != "word" else _kind_of_word(text, match)

@@ -3,13 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from runtime.revision.lexicon import PREDICATES, any_of, word_set
-from runtime.revision.subjects import Subject, is_past, is_verb
+from runtime.revision.grammar.subjects import Subject, is_past, is_verb
+from runtime.revision.lexicon import PREDICATES, pattern, word_set
 from vault.terms import terms
 
-_HELPER = re.compile(
-    rf"\s*(used to|going to|(?:m|ve|s)(?= )|{any_of('copulas', 'auxiliaries', 'negations', 'adverbs')}(?![\w'])|[:=])\s*"
-)
+_HELPER = pattern("helper")
 _WORD = re.compile(r"[\w']+")
 _COPULAS = word_set("copulas") | {"m", "s", ":", "="}
 _HAVE = frozenset(["have", "has", "had", "'ve", "ve", "haven't", "hasn't"])
@@ -19,7 +17,7 @@ _NOT_BUT = re.compile(r"not [^,]{1,40}?,? but ")
 
 @dataclass(frozen=True, slots=True)
 class Predicate:
-    """Flags: `negative`, `change`, `past` (an event), `former` (a state that has ended). `end` starts the object."""
+    """The object starts at `end`. Flags: negative, change, doubt, past (an event), former (a state)."""
 
     relation: str
     flags: frozenset[str]
@@ -39,6 +37,8 @@ def read_predicate(low: str, at: int, stop: int, subject: Subject, *, fragment: 
     flags = set(found.flags)
     if not _NEGATIONS.isdisjoint(helpers):
         flags = flags | {"doubt"} if "change" in flags else flags ^ {"negative"}
+    if subject.form == "self" and ("will" in helpers or "'ll" in helpers):
+        flags.add("doubt")
     if "used to" in helpers:
         flags.add("former")
     elif "change" not in flags and (
