@@ -1,5 +1,6 @@
 """How commands call a running server."""
 
+import json
 import time
 from argparse import Namespace
 from collections.abc import Iterator
@@ -21,18 +22,27 @@ class Connection:
 
     def call(self, method: str, path: str, **request: Any) -> Any:
         """The reply's JSON, or None if it has none. Waits out a busy server; any other failure raises."""
-        response = self._send(method, path, request)
-        for _ in range(ATTEMPTS_WHEN_BUSY - 1):
-            wait = response.headers.get("retry-after", "")
-            if response.status_code != 429 or not wait.isdigit():
-                break
-            time.sleep(int(wait))
-            response = self._send(method, path, request)
-        return _read(response)
+        with self._open(method, path, request) as response:
+            return _read(response, response.read())
 
-    def _send(self, method: str, path: str, request: dict[str, Any]) -> httpx.Response:
+    def stream(self, method: str, path: str, **request: Any) -> Iterator[Any]:
+        """Like `call`, for a reply that is a JSON value a line, each given as it arrives."""
+        with self._open(method, path, request) as response:
+            for line in (
+                response.iter_lines() if response.is_success else [response.read().decode(errors="replace")]
+            ):
+                yield _read(response, line)
+
+    @contextmanager
+    def _open(self, method: str, path: str, request: dict[str, Any]) -> Iterator[httpx.Response]:
         try:
-            return self.http.request(method, path, **request)
+            for attempt in range(1, ATTEMPTS_WHEN_BUSY + 1):
+                with self.http.stream(method, path, **request) as response:
+                    wait = response.headers.get("retry-after", "")
+                    if response.status_code != 429 or not wait.isdigit() or attempt == ATTEMPTS_WHEN_BUSY:
+                        yield response
+                        return
+                time.sleep(int(wait))
         except httpx.ConnectError as error:
             raise FieldwalkError(
                 f"no server answers at {self.http.base_url}; start one with `fieldwalk serve` or pass --url",
@@ -60,10 +70,10 @@ def space_path(space: str, *rest: str) -> str:
     return "/".join(["/v1/spaces", *(quote(part, safe="") for part in (space, *rest))])
 
 
-def _read(response: httpx.Response) -> Any:
+def _read(response: httpx.Response, content: str | bytes) -> Any:
     try:
-        body = response.json() if response.content else None
-        if response.is_success:
+        body = json.loads(content) if content else None
+        if response.is_success and not (isinstance(body, dict) and body.keys() == {"error"}):
             return body
         error = (body or {})["error"]
         kind = InvalidInputError if response.status_code == 400 else FieldwalkError

@@ -1,0 +1,107 @@
+// The memories page: browse, search, import and delete.
+
+import { call, get, inSpace } from "./api.js";
+import { confirmErasure } from "./dialogs.js";
+import { action, count, fill, h, loader, shorten, toast } from "./dom.js";
+import { byline, excerpt, timeline } from "./memory.js";
+import { go } from "./place.js";
+import { uploader } from "./upload.js";
+
+const PAGE_SIZE = 30;
+
+export function memoriesPage(context) {
+  const { space, caller } = context;
+  const heading = h("h2", { tabindex: "-1" }, "Memories");
+  const list = h("div.memories");
+  const load = loader(list);
+  const query = h("input", { type: "search", placeholder: "Search", "aria-label": "Search", autofocus: true });
+  const mode = h("select", { "aria-label": "Search by" }, h("option", "by meaning"), h("option", "by words"));
+
+  async function recount() {
+    const { items } = await get("v1/spaces");
+    heading.textContent = count(items.find(({ name }) => name === space)?.memories ?? 0, "memory", "memories");
+  }
+
+  function refresh() {
+    const words = query.value.trim();
+    const card = (memory) => memoryCard(context, memory, patterns(words, mode.selectedIndex === 0 ? 4 : 1), erased);
+    load(async () => {
+      const cards = await (words && mode.selectedIndex === 0 ? recalled : listed)(space, words, card);
+      await recount();
+      return cards.length ? cards : h("p.muted.hint", words ? "Nothing matches." : "This space is empty.");
+    });
+  }
+
+  async function erased() {
+    for (const history of list.querySelectorAll(".history")) fill(history);
+    heading.focus({ preventScroll: true });
+    await recount();
+  }
+
+  let typing;
+  const later = () => {
+    clearTimeout(typing);
+    typing = setTimeout(refresh, 250);
+  };
+  refresh();
+  return h(
+    "div.page",
+    h("div.row", heading, caller.write && eraseSpaceButton(space)),
+    caller.write && uploader(space, refresh),
+    h("form.row", { role: "search", oninput: later, onsubmit: (event) => event.preventDefault() }, query, mode),
+    list,
+  );
+}
+
+async function recalled(space, words, card) {
+  const { results } = await call("POST", inSpace(space, "recall"), { queries: [words], k: 10 });
+  return (await Promise.all(results[0].map((hit) => get(inSpace(space, "memories", hit.memory_id))))).map(card);
+}
+
+async function listed(space, search, card, cursor) {
+  const page = await get(inSpace(space, "memories"), { order: "newest", limit: PAGE_SIZE, search, cursor });
+  const more = action(async ({ currentTarget: button }) => {
+    const cards = await listed(space, search, card, page.next_cursor);
+    button.replaceWith(...cards);
+    cards[0]?.querySelector("button")?.focus();
+  });
+  return [...page.items.map(card), ...(page.next_cursor ? [h("button", { onclick: more }, "Show more")] : [])];
+}
+
+function patterns(words, shortest) {
+  const parts = (words.match(/[\p{L}\p{N}]+/gu) ?? []).filter((part) => part.length >= shortest);
+  return parts.map((part) => new RegExp(part, "giu"));
+}
+
+function memoryCard({ space, caller }, memory, marks, erased) {
+  const path = inSpace(space, "memories", memory.id);
+  const past = h("div.history");
+  const showHistory = action(async () => {
+    if (past.hasChildNodes()) return fill(past);
+    const { items: history } = await get(`${path}/history`);
+    fill(past, history.length ? timeline(history, memory.id) : h("p.muted", "Nothing in this has changed."));
+  });
+  const erase = action(async () => {
+    const text = `“${shorten(memory.text, 120)}” is erased, also from the replies that quoted it.`;
+    if (!(await confirmErasure("this memory", text))) return;
+    await call("DELETE", path);
+    card.remove();
+    toast("Deleted.");
+    await erased();
+  });
+  const buttons = [
+    memory.role === "user" && h("button.link", { onclick: showHistory }, "History"),
+    caller.write && h("button.link", { onclick: erase }, "Delete"),
+  ];
+  const card = h("article.card", h("div.row", byline(memory), buttons), excerpt(memory.text, marks), past);
+  return card;
+}
+
+function eraseSpaceButton(space) {
+  const erase = action(async () => {
+    if (!(await confirmErasure(`the space “${space}”`, "All its memories, facts and turns are erased."))) return;
+    await call("DELETE", inSpace(space));
+    go({ page: "chat" });
+  });
+  return h("button", { onclick: erase }, "Delete space");
+}
