@@ -15,14 +15,20 @@ class Pool:
 
     def items(self, titled: bool) -> list[dict[str, Any]]:
         return [
-            {"ref": str(ref), "text": text, "title": title} if titled else {"ref": str(ref), "text": f"{title}: {text}"}
+            {"ref": str(ref), "text": text, "title": title}
+            if titled
+            else {"ref": str(ref), "text": f"{title}: {text}"}
             for ref, (title, text) in enumerate(self.paragraphs)
         ]
 
 
 def read(path: Path) -> Pool:
     content = path.read_text(encoding="utf-8")
-    rows = json.loads(content) if content.lstrip().startswith("[") else map(json.loads, content.strip().split("\n"))
+    rows = (
+        json.loads(content)
+        if content.lstrip().startswith("[")
+        else map(json.loads, content.strip().split("\n"))
+    )
     refs: dict[Paragraph, int] = {}
     questions = []
     for row in rows:
