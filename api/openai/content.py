@@ -5,6 +5,7 @@ from contextlib import aclosing
 
 from api.openai import jobs
 from runtime.llm.deltas import Delta, UpstreamError
+from runtime.llm.prefill import unlabelled
 from runtime.llm.realizer import Call, Reply
 from runtime.llm.upstream import Upstream
 from runtime.messages import Citation
@@ -50,7 +51,7 @@ async def job_reply(upstream: Upstream | None, call: Call) -> Events:
 
 def without_additions(content: str) -> str:
     """An earlier reply as the LLM gave it. Shown lists of sources, it would start inventing its own."""
-    return content.partition(SOURCES)[0].removesuffix(FALLBACK)
+    return unlabelled(content.partition(SOURCES)[0].removesuffix(FALLBACK))
 
 
 def _extractive(reply: Reply) -> str:

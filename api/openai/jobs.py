@@ -17,7 +17,7 @@ _ORDER = (
     r"(?:^|[.:,\n]\s*)(?:please\s+)?"
     r"(?:generate|create|provide|write|suggest|give|summari[sz]e|analy[sz]e|come up with)\b"
 )
-_JOB = re.compile(rf"{_ORDER}(?=[^.]{{0,200}}{_PRODUCT})(?=[^.]{{0,200}}{_CHAT})", re.IGNORECASE)
+_JOB = re.compile(rf"{_ORDER}(?=(?:[^.]|\d\.){{0,200}}{_PRODUCT})(?=[^.]{{0,200}}{_CHAT})", re.IGNORECASE)
 _TEMPLATED_JOB = re.compile(
     rf"### Task:\s*(?:{_ORDER}|Generate|Suggest)[^\n]*{_PRODUCT}|### Task:.*<(?:chat_history|type)>",
     re.DOTALL,

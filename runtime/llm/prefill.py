@@ -8,13 +8,22 @@ from typing import Any
 from runtime.llm.deltas import Delta
 from runtime.messages import ReservedPosition
 
+LABEL = "On record: "
 VLLM_PARAMETERS = {"continue_final_message": True, "add_generation_prompt": False}
 
 
 def prefill_text(position: ReservedPosition) -> str:
     """It ends on a sentence boundary, because a model extends a value that is left open."""
     quoted = " ".join(f"“{line}”" for line in position.text.split("\n"))
-    return f"On record: {quoted}" + ("" if position.text.endswith((".", "!", "?", "。")) else ".")
+    return LABEL + quoted + ("" if position.text.endswith((".", "!", "?", "。")) else ".")
+
+
+def unlabelled(reply: str) -> str:
+    """An earlier reply without the prefill's dress, which a model would copy onto claims of its own."""
+    if not reply.startswith(f"{LABEL}“"):
+        return reply
+    first, newline, rest = reply.removeprefix(LABEL).partition("\n")
+    return first.replace("“", "").replace("”", "") + newline + rest
 
 
 def with_prefill(body: Mapping[str, Any], prefill: str, style: str) -> dict[str, Any]:

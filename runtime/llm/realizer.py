@@ -60,8 +60,6 @@ class LlmRealizer:
 
     async def realize(self, result: TurnResult, *, space: str, remember: bool) -> Reply:
         """The whole reply. A turn that was voiced before, as on an idempotent retry, is not voiced again."""
-        if result.prompt is None:
-            return Reply(result, "extractive")
         if recorded := await asyncio.to_thread(self._journal.recorded_reply, space, result.turn_id):
             return _reply(result, recorded.text, recorded.details.get("error"))
         events = [event async for event in self.voice(result, Call(), space=space, remember=remember)]

@@ -1,7 +1,8 @@
 """Reserved positions: text that must reach the reply byte for byte."""
 
 import math
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from runtime.config import RuntimeConfig
 from runtime.language.sentences import sentence_spans
@@ -34,7 +35,7 @@ def reserve(
     if not config.use_hippocampus_prefix:
         return None
     targets = knowledge.get_prefix_targets() if config.knowledge_store_supplies_prefix_targets else []
-    text = _prefix(asked, _on_topic(asked, evidence, episodes), usable_targets(targets))
+    text = _prefix(asked, _on_topic(asked, _merged(evidence), episodes), usable_targets(targets))
     return ReservedPosition(text, "hippocampus") if text else None
 
 
@@ -53,14 +54,16 @@ def cite_reserved(
     """The evidence, followed by any uncited episode that the position drew on."""
     cited = list(evidence)
     for line in position.text.split("\n") if position else ():
-        if not any(_supplies(statement, line) for statement in cited):
+        if not any(_supplies(statement, line) for statement in _merged(cited)):
             cited += [statement for statement in episodes if _supplies(statement, line)][:1]
     return tuple(cited)
 
 
 def with_reserved(surface: str, position: ReservedPosition | None, evidence: Sequence[Statement]) -> str:
     """An extractive reply, plus whatever reserved value it lacks and its cited evidence holds."""
-    lines = [line for line in lacking(surface, position) if any(_supplies(s, line) for s in evidence)]
+    lines = [
+        line for line in lacking(surface, position) if any(_supplies(s, line) for s in _merged(evidence))
+    ]
     return "\n".join([surface, *(shown(line, position) for line in lines)]) if position else surface
 
 
@@ -88,7 +91,24 @@ def shown(line: str, position: ReservedPosition) -> str:
     return f"“{line}”" if position.source == "hippocampus" else line
 
 
-def _prefix(asked: Set[str], statements: Iterable[Statement], targets: Sequence[str]) -> str:
+def _merged(evidence: Sequence[Statement]) -> list[Statement]:
+    """Neighbouring sentences of one memory as one episode, since "It is 4471." needs the one before it."""
+    merged: list[Statement] = []
+    for statement in evidence:
+        for index, other in enumerate(merged):
+            first, second = sorted((statement, other), key=lambda each: each.start)
+            if (
+                other.memory.id == statement.memory.id
+                and not other.memory.text[first.end : second.start].strip()
+            ):
+                merged[index] = replace(other, start=first.start, end=max(first.end, second.end))
+                break
+        else:
+            merged.append(statement)
+    return merged
+
+
+def _prefix(asked: frozenset[str], statements: Iterable[Statement], targets: Sequence[str]) -> str:
     lines: list[str] = []
     for statement in statements:
         budget = MAX_TOKENS - sum(count_tokens(line) + 1 for line in lines)
@@ -115,7 +135,7 @@ def _source_text(statement: Statement, targets: Sequence[str]) -> str:
 
 
 def _on_topic(
-    asked: Set[str], evidence: Sequence[Statement], episodes: Sequence[Statement]
+    asked: frozenset[str], evidence: Sequence[Statement], episodes: Sequence[Statement]
 ) -> list[Statement]:
     """The evidence, then episodes with an exact value for a part of the question that is still open."""
     chosen = list(evidence)
@@ -131,7 +151,7 @@ def _on_topic(
 
 
 def _rival_facts(
-    asked: Set[str], evidence: Sequence[Statement], episodes: Sequence[Statement]
+    asked: frozenset[str], evidence: Sequence[Statement], episodes: Sequence[Statement]
 ) -> list[Statement]:
     """The best uncited fact that is as much about the question as the evidence, if that cites no fact."""
     facts = [statement for statement in episodes if statement.memory.role == "fact"]

@@ -1,7 +1,7 @@
 """Cutting a short, verbatim snippet out of a sentence without splitting a value."""
 
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 
 from runtime.reserved.values import count_tokens, exact_values, value_spans
 from vault.terms import terms
@@ -27,7 +27,7 @@ def usable_targets(targets: Sequence[str]) -> list[str]:
     return [target for target in targets if count_tokens(target) <= TARGET_TOKENS]
 
 
-def cut(text: str, asked: Set[str], targets: Sequence[str], budget: int) -> str:
+def cut(text: str, asked: frozenset[str], targets: Sequence[str], budget: int) -> str:
     """The part of `text` around the `asked` terms and the targets, within `budget` tokens. May be empty."""
     pinned = [(at, at + len(target)) for target in targets if (at := text.find(target)) >= 0]
     values = value_spans(text)
@@ -38,7 +38,7 @@ def cut(text: str, asked: Set[str], targets: Sequence[str], budget: int) -> str:
     anchors = [i for i, (start, end) in enumerate(words) if asked.intersection(terms(text[start:end]))]
     centre = _densest(anchors) or keep[:1] or [0]
     keep = keep or _nearest(_overlapping(words, values), centre)
-    for first, last in _windows(len(words), centre, keep):
+    for first, last in _windows([text[start:end] for start, end in words], centre, keep):
         snippet = _without_retracted(text[words[first][0] : words[last][1]])
         if count_tokens(snippet) <= budget:
             return snippet
@@ -76,16 +76,22 @@ def _nearest(values: Sequence[int], centre: Sequence[int]) -> list[int]:
     return among + (after[:1] or before[-1:])
 
 
-def _windows(count: int, centre: Sequence[int], keep: Sequence[int]) -> list[Span]:
+def _windows(words: Sequence[str], centre: Sequence[int], keep: Sequence[int]) -> list[Span]:
     """Candidate windows as (first word, last word), widest first."""
     near = [i for i in centre if not keep or keep[0] - 2 * REACH_WORDS <= i <= keep[-1] + 2 * REACH_WORDS]
     core = sorted([*near, *keep])
-    tail = 0 if keep and keep[-1] == core[-1] else REACH_WORDS // 2
-    windows = [(0, count - 1)] if count <= WHOLE_WORDS else []
-    windows.append((max(core[0] - MARGIN_WORDS, 0), min(core[-1] + tail, count - 1)))
+    tail = MARGIN_WORDS if keep and keep[-1] == core[-1] else REACH_WORDS // 2
+    windows = [(0, len(words) - 1)] if len(words) <= WHOLE_WORDS else []
+    windows.append((max(core[0] - MARGIN_WORDS, 0), _clause_end(words, core[-1], tail)))
     if keep:
         windows += [(max(keep[-1] - MARGIN_WORDS, 0), keep[-1]), (keep[-1], keep[-1])]
     return windows
+
+
+def _clause_end(words: Sequence[str], start: int, most: int) -> int:
+    """A few words on, or to the next punctuation, so that a number keeps its unit."""
+    last = min(start + most, len(words) - 1)
+    return next((i for i in range(start, last) if words[i][-1] in ",;.!?"), last)
 
 
 def _without_retracted(snippet: str) -> str:
@@ -95,6 +101,6 @@ def _without_retracted(snippet: str) -> str:
             pieces.append(snippet[start : cue.start()])
             start = value_end
     if not pieces:
-        return snippet.strip()
+        return snippet.strip().rstrip(",;")
     kept = GAP.join(filter(None, (piece.strip(" ,;.()") for piece in [*pieces, snippet[start:]])))
     return kept if exact_values(kept) else ""

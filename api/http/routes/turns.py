@@ -49,7 +49,7 @@ async def chat(
         body.text, space, body.session, body.speaker, body.at, body.remember, also_read, key
     )
     result = await services.take_turn(request)
-    if result.prompt is None:
+    if services.realizer.upstream is None:
         return ChatOut.model_validate(result)
     voicing = services.realizer.realize(result, space=space, remember=body.remember)
     reply = await while_connected(http.receive, voicing)

@@ -110,7 +110,7 @@ def test_the_callers_prompt_and_parameters_pass_through_and_sources_follow(voice
     messages = [
         {"role": "developer", "content": "Be brief."},
         {"role": "user", "content": "Are you there?"},
-        {"role": "assistant", "content": "Yes.\n\nSources:\n1. “x”"},
+        {"role": "assistant", "content": "On record: “Yes.”\n\nSources:\n1. “x”"},
         {"role": "user", "content": ASKED},
     ]
     content, _, _, usage, details = complete(
@@ -209,13 +209,11 @@ def test_the_upstreams_key_reaches_no_reply_log_or_file(voiced):
     assert not any(KEY.encode() in file.read_bytes() for file in server.data.rglob("*") if file.is_file())
 
 
-def test_the_hash_covers_the_callers_messages_and_replays_without_the_llm(voiced):
+def test_turns_replay_without_the_llm(voiced):
     server, upstream = voiced
     upstream.play()
-    prompts = [
-        [{"role": "system", "content": tone}, {"role": "user", "content": ASKED}] for tone in ("A", "A", "B")
-    ]
-    first, same, other = (complete(server, prompt, False)[-1]["trace_hash"] for prompt in prompts)
-    assert first == same != other
+    complete(server, [{"role": "system", "content": "Be brief."}, {"role": "user", "content": ASKED}], False)
     ran = run_cli("replay", "--data", server.data, "--json")
-    assert (ran.code, json.loads(ran.out)["changed"], len(upstream.requests)) == (0, 0, 3)
+    report = json.loads(ran.out)
+    assert report["turns"] > 0
+    assert (ran.code, report["changed"], len(upstream.requests)) == (0, 0, 1)

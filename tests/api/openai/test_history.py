@@ -25,8 +25,8 @@ def test_concurrent_retries_store_once(chat):
 
 
 def test_a_history_seen_for_the_first_time_is_stored_and_followed(chat):
-    told = ["My sister is Noor. Noor lives in Leeds.", "My colleague is Greta. Greta lives in Malmo."]
-    reply = chat.send(*told, "Who is my sister?", "Where does she live?")
+    told = ["Noor lives in Leeds.", "Noor keeps bees.", "Greta lives in Malmo."]
+    reply = chat.send(*told, "What does Noor keep?", "Where does she live?")
     assert "Leeds" in reply["content"]
     assert chat.texts() == told
 

@@ -1,10 +1,13 @@
 import pytest
 
+from runtime import ChatRuntime
 from runtime.config import RuntimeConfig
 from runtime.llm import build_prompt
+from runtime.llm.prompt import stand_in
 from runtime.messages import ReservedPosition, TurnRequest
 from runtime.reserved.values import count_tokens
-from tests.support.statements import fact, said
+from tests.support import MODEL_FREE
+from tests.support.statements import AT, fact, said
 
 CONFIG = RuntimeConfig(llm_url="http://127.0.0.1:1")
 REQUEST = TurnRequest("What is the gate code?")
@@ -58,3 +61,17 @@ def test_the_upstream_url_is_read_as_people_give_it(url):
 def test_a_url_without_a_scheme_or_with_a_secret_is_refused(url):
     with pytest.raises(ValueError, match="llm_url"):
         RuntimeConfig(llm_url=url)
+
+
+def test_null_lift_holds_for_the_prompt_and_the_hash_covers_the_callers_messages():
+    def ask(tone, **flags):
+        with ChatRuntime(CONFIG.replace(**MODEL_FREE, use_hippocampus_prefix=True, **flags)) as runtime:
+            runtime.chat("The gate code is 4471.", at=AT)
+            result = runtime.chat(
+                REQUEST.text, at=AT, history=stand_in([{"role": "system", "content": tone}])
+            )
+        assert "4471" in result.prompt[0]["content"]
+        return result.prompt, result.trace_hash
+
+    assert ask("Be brief.") == ask("Be brief.", unified_ingest=True)
+    assert ask("Be brief.")[1] != ask("Be kind.")[1]

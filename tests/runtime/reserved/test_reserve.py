@@ -46,9 +46,9 @@ def test_the_prefix_needs_its_flag_and_drops_the_filler():
     assert reserve(ASKED, evidence, [], OFF) is None
     position = reserve(ASKED, evidence, [], PREFIX)
     assert position.source == "hippocampus"
-    assert position.text.endswith("ferry booking code turned out to be QX7-4419-ZK")
+    assert "ferry booking code turned out to be QX7-4419-ZK" in position.text
     assert position.text in evidence[0].text
-    assert len(position.text.split()) < 15
+    assert len(position.text.split()) < 20
 
 
 def test_only_episodes_about_an_open_part_of_the_question_join_the_evidence():
@@ -62,6 +62,16 @@ def test_only_episodes_about_an_open_part_of_the_question_join_the_evidence():
 def test_at_most_three_episodes_are_used():
     evidence = [said(f"A ferry booking code is F-{number}.") for number in range(5)]
     assert exact_values(reserve(ASKED, evidence, [], BOTH).text) == ["F-0", "F-1", "F-2"]
+
+
+def test_a_number_keeps_its_unit_and_a_pronoun_its_sentence():
+    evidence = [said(f"Well {FILLER}the boiler limit is 11.35 bar, {FILLER}")]
+    assert reserve("What is the boiler limit?", evidence, [], BOTH).text.endswith("is 11.35 bar")
+    text = "Ask me for the ferry booking code. It is QX7-4419."
+    evidence = [said(text, sentence=sentence) for sentence in ("It is QX7-4419.", text[:34])]
+    position = reserve(ASKED, evidence, [], BOTH)
+    assert position.text == text
+    assert with_reserved("Yes.", position, evidence) == f"Yes.\n“{text}”"
 
 
 def test_a_target_steers_the_cut():

@@ -1,14 +1,13 @@
-"""MCP at `/mcp`: remember, ask, recall and forget. The caller is an LLM, so replies stay extractive."""
+"""The MCP tools: remember, ask, recall and forget. The caller is an LLM, so replies stay extractive."""
 
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Annotated, Any
 
-from fastapi import APIRouter, FastAPI
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.server.streamable_http_manager import StreamableHTTPASGIApp
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp.server.transport_security import TransportSecuritySettings
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
@@ -109,7 +108,7 @@ def _guarded(call: Call, space: str, *, write: bool = False) -> Iterator[None]:
         raise ToolError(str(error)) from None
 
 
-def router(services: Services) -> APIRouter:
+def session_manager(services: Services) -> StreamableHTTPSessionManager:
     server: MCPServer[Any] = MCPServer(
         "fieldwalk", instructions=INSTRUCTIONS, version=VERSION, log_level=None
     )
@@ -125,15 +124,4 @@ def router(services: Services) -> APIRouter:
         max_request_body_size=services.config.max_body_bytes,
         transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
     )
-
-    @asynccontextmanager
-    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        async with server.session_manager.run():
-            yield
-
-    routes = APIRouter(lifespan=lifespan)
-    for path in ("/mcp", "/mcp/"):
-        routes.add_route(
-            path, StreamableHTTPASGIApp(server.session_manager), methods=["POST"], include_in_schema=False
-        )
-    return routes
+    return server.session_manager
