@@ -1,4 +1,4 @@
-"""Write memories and facts as readable JSONL, which `fieldwalk import` restores. Safe beside a live server."""
+"""Write memories and facts as JSONL, which `fieldwalk import` restores. Safe beside a live server."""
 
 import sys
 from argparse import ArgumentParser, Namespace

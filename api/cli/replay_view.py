@@ -50,7 +50,7 @@ def _table(comparisons: Sequence[Comparison]) -> Table:
     for heading in ("Turn", "Recorded", "Replayed"):
         table.add_column(heading, ratio=1, overflow="fold")
     for each in comparisons:
-        turn = _cell(each.text, f"{_printable(each.space)}\n{each.turn_id}")
+        turn = _cell(each.text, f"in {_printable(each.space)}\n{each.turn_id}")
         table.add_row(turn, _reply(each.before), _reply(each.after) if each.after else Text("not run", "dim"))
     return table
 
@@ -96,7 +96,7 @@ def _verdict(report: Report) -> str:
         return "There are no turns to replay yet."
     if report.overrides:
         held = "Null lift holds. " if "unified_ingest" in report.overrides else ""
-        return f"{held}{_count(report.changed, 'turn')} would have changed."
+        return f"{held}{_count(report.changed, 'turn') if report.changed else 'No turn'} would have changed."
     if report.unverifiable == report.turns:
         return "No turn could be verified."
     return f"Every {'verifiable ' if report.unverifiable else ''}trace hash was reproduced."
@@ -112,4 +112,4 @@ def _count(number: int, noun: str) -> str:
 
 def _printable(text: str) -> str:
     """Users' text must not drive the terminal."""
-    return "".join(char if char.isprintable() else " " for char in text)
+    return "".join(char if char.isprintable() or char == "\n" else " " for char in text)

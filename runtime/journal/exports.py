@@ -112,7 +112,7 @@ def _choose(found: dict[str, _Contents], space: str) -> dict[str, _Contents]:
             "names, or export a single space with --space",
             param="space",
         )
-    return {space: contents for contents in found.values()}
+    return {space: found.popitem()[1]} if found else {}
 
 
 @retry_on_conflict

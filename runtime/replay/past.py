@@ -49,7 +49,7 @@ class PastSpace:
 
     def _rewind(self) -> None:
         self._vault = VaultStore(self._name, self._embedder.dimension)
-        self._seq = 0
+        self._seq: int = 0
         self._digestion: bytes | None = None
 
     def _add(self, page: Sequence[Logged], links: dict[int, list[Link]]) -> None:

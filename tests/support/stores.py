@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,8 @@ from tests.support import MODEL_FREE
 from tests.support.postgres import postgres
 from vault.log import open_log
 from vault.log.schema import TABLES
+
+AT = datetime(2024, 3, 9, tzinfo=UTC)
 
 
 @dataclass

@@ -9,7 +9,7 @@ from vault.log.database import Transaction, in_groups, slots
 from vault.log.heads import advance
 from vault.log.schema import write_meta
 
-_KEPT_OF_RESULT = ("outcome", "trace_hash", "recall_calls", "gate", "timings_ms")
+_KEPT_OF_RESULT = ("outcome", "recall_calls", "gate", "timings_ms")
 _CARRIED_IN_TRACE = ("fields", "steps")
 
 
@@ -119,7 +119,8 @@ class Erasure:
 
     def _strip(self, space: str, seq: int, *, with_request: bool) -> None:
         result = unpack(self._column("SELECT result FROM turns WHERE space = ? AND seq = ?", space, seq)[0])
-        kept = {key: result[key] for key in _KEPT_OF_RESULT}
+        # The hash goes too: it would confirm a guess at the text.
+        kept = {key: result[key] for key in _KEPT_OF_RESULT} | {"trace_hash": ""}
         self._run(
             f"UPDATE turns SET {'request = NULL,' if with_request else ''} erased = 1, result = ?, "
             "trace = ?, reply = NULL, reply_memory = NULL, touched = '' WHERE space = ? AND seq = ?",
@@ -127,9 +128,13 @@ class Erasure:
         )
 
     def _drop_carried_words(self, space: str, seq: int) -> None:
-        trace = unpack(self._column("SELECT trace FROM turns WHERE space = ? AND seq = ?", space, seq)[0])
+        """A session's field carries names into later traces, and into refusals, which repeat the subject."""
+        statement = "SELECT result, trace FROM turns WHERE space = ? AND seq = ?"
+        result, trace = map(unpack, self._run(statement, space, seq)[0])
         kept = {key: value for key, value in trace.items() if key not in _CARRIED_IN_TRACE}
-        if len(kept) < len(trace):
+        if result["outcome"] == "refused" and "surface" in result:
+            self._strip(space, seq, with_request=False)
+        elif len(kept) < len(trace):
             self._run("UPDATE turns SET trace = ? WHERE space = ? AND seq = ?", pack(kept), space, seq)
 
     def _column(self, statement: str, *params: Any) -> list[Any]:

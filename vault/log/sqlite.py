@@ -14,6 +14,13 @@ from vault.log.database import Row, Sql, Transaction
 from vault.log.sweep import sweep
 
 _BUSY_SECONDS = 60.0
+_WRITER_PRAGMAS = (
+    "journal_mode = WAL",
+    "synchronous = FULL",
+    "fullfsync = ON",
+    "secure_delete = ON",
+    f"journal_size_limit = {64 * 2**20}",
+)
 _DISK_FULL = {"SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE"}
 _DRIVER_ERRORS = (sqlite3.Error, UnicodeEncodeError)
 
@@ -46,6 +53,8 @@ class SqliteDatabase:
     """One writing connection, and a pool of readers that never wait for it."""
 
     def __init__(self, path: Path | None, *, read_only: bool = False) -> None:
+        if sqlite3.sqlite_version_info < (3, 35):
+            raise StorageError(f"this Python has SQLite {sqlite3.sqlite_version}; 3.35 or later is needed")
         self.types = {"name": "TEXT", "bytes": "BLOB"}
         self._path = path
         self._writing = threading.RLock()
@@ -53,8 +62,7 @@ class SqliteDatabase:
         self._file: BinaryIO | None = None
         self._closed = False
         self._target = ":memory:" if path is None else _uri(path, read_only)
-        durable = ("journal_mode = WAL", "synchronous = FULL", "fullfsync = ON", "secure_delete = ON")
-        self._writer = _Connection(self._target, *(("query_only = ON",) if read_only else durable))
+        self._writer = _Connection(self._target, *(("query_only = ON",) if read_only else _WRITER_PRAGMAS))
 
     def run(self, statement: str, *params: Any) -> list[Row]:
         if self._path is None or self._closed:

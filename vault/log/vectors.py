@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from vault.errors import StorageError
 from vault.log.codec import MEMORY_COLUMNS, pack_passages, unpack_memory
-from vault.log.database import Database
+from vault.log.database import Database, Transaction
 from vault.log.schema import read_meta, write_meta
 from vault.records import Episode, Memory
 
@@ -20,26 +20,26 @@ class Vectors:
 
     def claim(self, embedder: str) -> None:
         """Make sure that this embedder can use the store. A store with no memories takes any."""
-        stored = self.embedder()
-        if read_meta(self._database, "reindexing"):
-            raise StorageError(
-                f"a reindex to the embedder {stored} was interrupted; run `fieldwalk reindex` to finish it",
-                code="embedder_changed",
-            )
-        if stored != embedder:
-            if self._database.run("SELECT 1 FROM memories LIMIT 1"):
-                raise embedder_changed(str(stored), embedder)
-            self.begin(embedder)
-            self.finish()
+        with self._database.transaction() as transaction:
+            self._database.lock_store(transaction)
+            stored = read_meta(transaction, "embedder")
+            if read_meta(transaction, "reindexing"):
+                raise StorageError(
+                    f"a reindex to the embedder {stored} was interrupted; run `fieldwalk reindex` to finish",
+                    code="embedder_changed",
+                )
+            if stored != embedder:
+                if transaction.run("SELECT 1 FROM memories LIMIT 1"):
+                    raise embedder_changed(str(stored), embedder)
+                _switch(transaction, embedder)
 
     def begin(self, embedder: str) -> None:
-        """Close the store to servers. Sessions restart, since their fields lie in the old vector space."""
+        """Close the store to servers until `finish`."""
         with self._database.transaction() as transaction:
             self._database.lock_store(transaction)
             if read_meta(transaction, "embedder") != embedder:
-                write_meta(transaction, "embedder", embedder)
+                _switch(transaction, embedder)
                 write_meta(transaction, "reindexing", "yes")
-                transaction.run("UPDATE sessions SET state = NULL, epoch = epoch + 1")
 
     def count_foreign(self, embedder: str) -> int:
         return int(self._database.run("SELECT COUNT(*) FROM memories WHERE embedder <> ?", embedder)[0][0])
@@ -71,6 +71,12 @@ class Vectors:
     def finish(self) -> None:
         with self._database.transaction() as transaction:
             transaction.run("DELETE FROM meta WHERE key = 'reindexing'")
+
+
+def _switch(transaction: Transaction, embedder: str) -> None:
+    """Sessions restart, since their fields lie in the old vector space."""
+    write_meta(transaction, "embedder", embedder)
+    transaction.run("UPDATE sessions SET state = NULL, epoch = epoch + 1")
 
 
 def embedder_changed(stored: str, configured: str) -> StorageError:

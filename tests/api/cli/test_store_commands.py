@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.support import MODEL_FREE, run_cli
-from tests.support.stores import new_store, said, texts
+from tests.support.stores import AT, new_store, said, texts
 from vault.log import open_log
 
 SETTINGS = [word for key, value in MODEL_FREE.items() for word in ("--set", f"{key}={value}")]
@@ -103,6 +103,8 @@ def test_migrate_moves_everything_once(sqlite_store, runtime, tmp_path):
             each.chat("What is my locker code?", session="s", idempotency_key="k")
             for each in (runtime, moved)
         ]
-        next_turn = [each.chat("And my badge number?", session="s").trace_hash for each in (runtime, moved)]
+        next_turn = [
+            each.chat("And my badge number?", session="s", at=AT).trace_hash for each in (runtime, moved)
+        ]
         assert retried[0] == retried[1] and next_turn[0] == next_turn[1]
         assert json.loads(run_cli("replay", *target.options, "--json").out)["turns"] == 4

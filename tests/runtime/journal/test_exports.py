@@ -6,7 +6,7 @@ import pytest
 from runtime.journal import Entry, Imported
 from runtime.journal.exports import export, is_export, restore
 from runtime.messages import Message
-from tests.support.stores import new_store, said, texts
+from tests.support.stores import AT, new_store, said, texts
 from vault.errors import InvalidInputError
 
 QUESTIONS = ["Where do I live?", "What is the wifi password?", "How long is leave?", "What is in crate 31?"]
@@ -39,7 +39,8 @@ def test_a_restored_space_gives_the_same_answers(filled, tmp_path):
         assert restored.recall(QUESTIONS) == filled.recall(QUESTIONS)
         for question in QUESTIONS:
             old, new = (
-                runtime.chat(question, speaker="Ines", session=question) for runtime in (filled, restored)
+                runtime.chat(question, speaker="Ines", session=question, at=AT)
+                for runtime in (filled, restored)
             )
             assert replace(new, turn_id=old.turn_id) == old
         assert "".join(export(restored.journal.log, ["default"])) == text

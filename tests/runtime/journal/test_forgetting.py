@@ -29,13 +29,23 @@ def test_a_delete_reaches_every_copy_and_nothing_else(store, delete):
         runtime.chat("And what about the weather?", space=space, session="b")
     assert store.holds("zyxqor")
     DELETES[delete](runtime.journal, told)
-    assert not store.holds("zyxqor") and not store.holds("brakvil")
+    assert not any(map(store.holds, ("zyxqor", "brakvil", told.trace_hash)))
     assert recalled(runtime, "therapist") == recalled(replica, "therapist") == []
     assert replica.chat("Who is my therapist?", session="b").outcome == "refused"
     assert runtime.journal.trace("other", kept.turn_id) == before
     report = replay(store.log(), runtime.journal.base_config)
     assert report.passed and report.unverifiable
     assert "other" not in {difference.space for difference in report.differences}
+
+
+def test_a_name_that_a_session_carried_into_a_refusal_goes_too(sqlite_store):
+    runtime = sqlite_store.runtime(unified_ingest=True, recall_top_k=1)
+    told = runtime.chat("I met Zyxqor today.", session="s")
+    runtime.remember(said("Zyxqor has allergies, or so her allergies doctor says."), space="shared")
+    runtime.chat("What is her shoe size?", session="s", also_read=["shared"])
+    runtime.journal.forget("default", told.memory_id)
+    (refusal, _) = runtime.journal.turns("default").items
+    assert (refusal.outcome, refusal.surface) == ("refused", ERASED)
 
 
 def test_a_retry_after_an_erasure_brings_nothing_back(store):

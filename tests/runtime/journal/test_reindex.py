@@ -22,7 +22,7 @@ class Mirrored(HashingEmbedder):
         return super().embed_query(text)[::-1].copy()
 
     def embed_passages(self, texts):
-        self.embedded += len(texts)
+        self.embedded += sum("Crate " in text for text in texts)
         return HashingEmbedder().embed_passages(texts)[:, ::-1].copy()
 
 

@@ -1,15 +1,14 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta, timezone
+from datetime import datetime, timedelta, timezone
 
 import pytest
 
 from runtime.messages import TurnRequest
-from tests.support.stores import recalled, said, texts
+from tests.support.stores import AT, recalled, said, texts
 from vault.errors import ConflictError, InvalidInputError, NotFoundError
 
-AT = datetime(2024, 3, 9, tzinfo=UTC)
 TALK = [
     "My sister Ines keeps bees in Tartu.",
     "What does Ines keep?",
@@ -32,8 +31,11 @@ def test_a_session_survives_a_restart_before_every_turn(store):
     expected = talk([steady] * len(TALK), "steady")
     restarted = talk((store.runtime(unified_ingest=True) for _ in TALK), "restarted")
     assert [turn.trace_hash for turn in restarted] == [turn.trace_hash for turn in expected]
-    states = [steady.journal.log.turns.session(space, "s").state for space in ("steady", "restarted")]
-    assert states[0] == states[1] is not None
+    dialogues = [
+        [steady.journal.trace(space, turn.turn_id)["dialogue"] for turn in turns]
+        for space, turns in (("steady", expected), ("restarted", restarted))
+    ]
+    assert dialogues[0] == dialogues[1] and dialogues[1][-1]["turn"] == len(TALK)
 
 
 def test_a_turn_reads_its_own_statement_and_stores_it_once(store):
