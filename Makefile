@@ -44,5 +44,5 @@ $(BIN)/pip:
 
 .venv/dev.stamp: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing the test tools into .venv; this takes a few minutes, once."
-	$(INSTALL) --no-compile --editable '.[dev]'
+	$(INSTALL) --editable '.[dev]'
 	@touch $@ .venv/run.stamp

@@ -3,9 +3,17 @@
 import gc
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import structlog
 
 from api.cli.options import DEFAULT_PORT, add_config_options, add_store_options, open_store, resolve
+from runtime.config.sources import ResolvedConfig
 from vault.errors import InvalidInputError
+from vault.log import Log
+
+logger = structlog.get_logger()
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -19,31 +27,40 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     resolved = resolve(args)
-    config = resolved.config
-
-    # These take a second to import; `--help` and a misspelt setting are answered first.
-    import structlog
-
-    from api.http.app import create_app
-    from api.http.guard import is_loopback
-    from api.http.listen import bind, serve_until_stopped, url_of
-    from api.http.logs import configure_logging
-
-    configure_logging(config.log_level)
-    logger = structlog.get_logger()
-    with bind(args.host, args.port) as listener, open_store(args, config) as log:
-        if not is_loopback(listener.getsockname()[0]) and not log.keys.exist():
-            _check_exposure(args.host, config.allow_unauthenticated)
-            logger.warning("serving_without_keys", host=args.host)
-        app = create_app(resolved, log)
-        gc.freeze()  # Libraries and models live as long as the process; collections need not visit them.
-        listener.listen()
-        logger.info("listening", url=url_of(listener))
-        if sys.stdout.isatty():
-            print(f"\nFieldwalk is ready. Open {url_of(listener)} or run `fieldwalk chat`.\n")
-        serve_until_stopped(app, listener, config.shutdown_seconds)
+    with open_store(args, resolved.config) as log:
+        _serve(args, resolved, log)
     logger.info("stopped")
     return 0
+
+
+def _serve(args: Namespace, resolved: ResolvedConfig, log: Log) -> None:
+    # Imported late, so that a misspelt setting or a locked folder is reported without the wait.
+    with _long_lived():
+        from api.http.app import create_app
+        from api.http.guard import is_loopback
+        from api.http.listen import bind, serve_until_stopped, url_of
+        from api.http.logs import configure_logging
+
+    config = resolved.config
+    configure_logging(config.log_level)
+    if not is_loopback(args.host) and not log.keys.exist():
+        _check_exposure(args.host, config.allow_unauthenticated)
+    with bind(args.host, args.port) as listener:
+        app = create_app(resolved, log)
+        listener.listen()
+        _announce(url_of(listener))
+        serve_until_stopped(app, listener, config.shutdown_seconds)
+
+
+@contextmanager
+def _long_lived() -> Iterator[None]:
+    """What is made here lasts as long as the process, so the garbage collector need never visit it."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _check_exposure(host: str, allowed: bool) -> None:
@@ -52,3 +69,10 @@ def _check_exposure(host: str, allowed: bool) -> None:
             f"refusing to serve {host} without API keys: make one with `fieldwalk keys create NAME --admin`, "
             "or pass --set allow_unauthenticated=true to let in whoever reaches the port"
         )
+    logger.warning("serving_without_keys", host=host)
+
+
+def _announce(url: str) -> None:
+    logger.info("listening", url=url)
+    if sys.stdout.isatty():
+        print(f"\nFieldwalk is ready. Open {url} in a browser, or run `fieldwalk chat`.\n")

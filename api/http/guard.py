@@ -64,8 +64,8 @@ class Guard:
 
     async def _authenticate(self, headers: Headers) -> Caller:
         scheme, _, secret = headers.get("authorization", "").partition(" ")
-        if scheme.lower() == "bearer" and (caller := await self.keys.find(secret.strip())):
-            return caller
+        if scheme.lower() == "bearer" and (key := await self.keys.find(secret.strip())):
+            return Caller(key.id, key.scope["access"], tuple(key.scope["spaces"]))
         message = (
             "the API key is unknown or revoked" if secret else "send an API key: Authorization: Bearer KEY"
         )

@@ -3,8 +3,7 @@
 import asyncio
 import time
 
-from api.http.access import Caller
-from vault.log import Log
+from vault.log import ApiKey, Log
 
 FRESH_SECONDS = 0.5
 """`fieldwalk keys` waits this long before it returns, so that by then every server has seen the change."""
@@ -15,7 +14,7 @@ class KeyRing:
 
     def __init__(self, log: Log) -> None:
         self._log = log
-        self._known: dict[str, Caller] = {}
+        self._known: dict[str, ApiKey] = {}
         self._stale_at = 0.0
         self.required = log.keys.exist()
 
@@ -26,8 +25,8 @@ class KeyRing:
             self.required = True
         self._known, self._stale_at = {}, now + FRESH_SECONDS
 
-    async def find(self, secret: str) -> Caller | None:
+    async def find(self, secret: str) -> ApiKey | None:
         known = self._known  # Held, so that an answer read before a refresh is not cached after it.
         if secret not in known and (key := await asyncio.to_thread(self._log.keys.find, secret)):
-            known[secret] = Caller(key.id, key.scope["access"], tuple(key.scope["spaces"]))
+            known[secret] = key
         return known.get(secret)

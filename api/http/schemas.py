@@ -123,11 +123,6 @@ class MemoryOut(Reply):
     metadata: dict[str, Any]
 
 
-class MemoryDetail(MemoryOut):
-    history: list[MemoryOut]
-    """The versions of a changed fact, oldest first, this one included. Empty if nothing changed."""
-
-
 class MemoryPage(Reply):
     items: list[MemoryOut]
     next_cursor: str | None

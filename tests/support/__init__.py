@@ -2,6 +2,7 @@
 
 import io
 import os
+import time
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 
@@ -67,3 +68,10 @@ def unavailable(reason):
     if os.environ.get("TESTS_NEVER_SKIP"):
         pytest.fail(reason)
     pytest.skip(reason)
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.005)
