@@ -52,14 +52,19 @@ def refusal(question: Question, reason: Reason | None) -> str:
     if reason == "unclear_reference" and (pronoun := open_pronoun(question.text)):
         return f"I can't tell who “{pronoun[0].lower()}” is. Ask again with the name."
     nothing = f"I have nothing {_topic(question)}"
+    nothing += "" if nothing.endswith("”") else "."
     if reason == "wrong_person":
-        return f"{nothing}. What I have on that is about someone else."
+        return f"{nothing} What I have on that is about someone else."
     if reason == "wrong_kind":
-        wanted = {"time": "when", "number": "the figure", "duration": "how long or how often"}.get(
-            question.kind, "that"
-        )
-        return f"{nothing}. What I was told does not say {wanted}."
-    return f"{nothing}."
+        wanted = {
+            "time": "when",
+            "number": "the figure",
+            "duration": "how long or how often",
+            "place": "where",
+            "name": "the name",
+        }.get(question.kind, "that")
+        return f"{nothing} What I was told does not say {wanted}."
+    return nothing
 
 
 def _topic(question: Question) -> str:

@@ -43,6 +43,7 @@ def describe_field(field: FieldState) -> dict[str, Any]:
 
 def describe_step(step: Step) -> dict[str, Any]:
     lead = step.lead
+    uncovered = [step.field.question.word_for(term) for term in lead.uncovered] if lead else []
     why = {
         "question": "recall for the question",
         "part": f"recall for the part “{step.field.question.text}”",
@@ -50,10 +51,10 @@ def describe_step(step: Step) -> dict[str, Any]:
     return {
         "reason": step.reason,
         "why": why
-        or (lead and f"follow {', '.join(list(lead.names)[:3])} to look for: {', '.join(lead.uncovered)}"),
+        or (lead and f"follow {', '.join(list(lead.names)[:3])} to look for: {', '.join(uncovered)}"),
         "from_memory": lead and lead.source.excerpt.hit.memory.id,
         "names": list(lead.names) if lead else [],
-        "uncovered": list(lead.uncovered) if lead else [],
+        "uncovered": uncovered,
         "hits": [_describe_hit(hit) for hit in step.hits[:_HITS_SHOWN]],
     }
 

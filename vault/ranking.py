@@ -30,14 +30,16 @@ class Weights:
     """`nearby` is how much a term counts in the passage itself, the two before it and the two after it."""
 
     dense: float = 4.5
-    keywords: float = 2.6
+    keywords: float = 3.0
     nearby: tuple[float, ...] = (1.0, 0.7, 0.5, 0.4, 0.4)
     reply: float = 0.25
-    reply_from: float = 1.5
-    thread: float = 0.4
+    reply_from: float = 2.5
+    carry_on: float = 0.15
+    thread: float = 0.5
+    dated: float = 0.3
     mention: float = 1.0
     subject: float = 2.5
-    speaker: float = 2.4
+    speaker: float = 2.7
     period: float = 3.4
     time: float = 1.6
     length: float = 0.8
@@ -175,10 +177,18 @@ class Ranking:
         table, before = self._table, self._table.previous[rows]
         replies = table.asks[before] & (table.speaker[before] != table.speaker[rows])
         question = np.maximum(_lookup(rows, match, before) - WEIGHTS.reply_from, 0)
+        earlier = table.previous[before]
+        own_last = (table.speaker[earlier] == table.speaker[rows]) * np.maximum(
+            _lookup(rows, match, earlier) - WEIGHTS.reply_from, 0
+        )
         threads, thread_of = np.unique(table.thread[rows], return_inverse=True)
         peaks = np.full(len(threads), -np.inf)
         np.maximum.at(peaks, thread_of, match)
-        context: Scores = WEIGHTS.reply * replies * question + WEIGHTS.thread * peaks[thread_of]
+        context: Scores = (
+            WEIGHTS.reply * replies * question
+            + WEIGHTS.carry_on * own_last
+            + WEIGHTS.thread * peaks[thread_of]
+        )
         return context
 
     def _preference(self, rows: Rows) -> Scores:
@@ -187,6 +197,7 @@ class Ranking:
         scores += (
             WEIGHTS.speaker * self._by_speaker(rows) + WEIGHTS.time * field.wants_time * table.timed[rows]
         )
+        scores += WEIGHTS.dated * table.timed[rows]
         if field.period:
             scores += WEIGHTS.period * self._in_period(rows, field.period)
         if not field.about_assistant:

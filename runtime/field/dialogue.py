@@ -84,7 +84,12 @@ class Dialogue:
         """Bring a reply into focus, so that the next turn can refer to it."""
         evidence = " ".join(quotes)[:_ENDING]
         mentioned = referents_in(evidence)
-        named = [each for each in mentioned if answer and each.text in answer and each.text[0].isupper()]
+        named = [
+            each
+            for each in mentioned
+            if each.text[0].isupper()
+            and (each.text in answer if answer else each.text not in self.state.question)
+        ]
         asked = referents_in(self.state.question)
         focus = (
             merged(named, asked, mentioned, self.state.focus)

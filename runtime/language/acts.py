@@ -25,7 +25,7 @@ _UNMARKED = re.compile(
 )
 _REQUEST = re.compile(
     rf"(?!i (?:forg[eo]t|can'?t remember|don'?t remember) (?!{_WH}|if|whether))(?!i've forgotten (?!{_WH}))"
-    rf"(?!(?:name|list|recall|find)(?: is\b| of\b|:| price))(?:{any_of('requests')})\b(?!')"
+    rf"(?!(?:name|list|recall|find)(?: is\b| of\b|:| price))(?:{any_of('requests')}|{any_of('tasks')})\b(?![-'])"
 )
 _UNSPACED_QUESTION = re.compile(rf"{any_of('unspaced_questions')}(?!都|也)(?:[^。！]*$|。?$)")
 _TAG = re.compile(r",\s*(?:ok|okay|got it|alright|you know|y'know|isn't that \w+|can you believe it)\s*\?+$")
@@ -98,6 +98,8 @@ def _states(clause: str) -> bool:
 
 def _asks_after_comma(sentence: str, at: int) -> bool:
     rest = sentence[at:]
-    return len(rest.split()) > 2 and (
-        rest.endswith("?") or (not rest.endswith((".", "!")) and is_question(rest))
+    return (
+        len(rest.split()) > 2
+        and bool(terms(rest))
+        and (rest.endswith("?") or (not rest.endswith((".", "!")) and is_question(rest)))
     )

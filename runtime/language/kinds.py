@@ -10,6 +10,7 @@ from vault.terms import terms
 _DATA = tomllib.loads(files("runtime.language").joinpath("kinds.toml").read_text("utf-8"))
 _STAND_INS: dict[str, set[str]] = defaultdict(set)
 _RIVALS: dict[str, set[str]] = defaultdict(set)
+_MEMBERS: dict[str, set[str]] = defaultdict(set)
 _CLOSED: dict[str, frozenset[str]] = {}
 
 for _line in _DATA["synonyms"].splitlines():
@@ -19,6 +20,7 @@ for _kind in _DATA["kinds"].values():
     _members = frozenset(terms(_kind["members"]))
     for _name in terms(_kind["names"]):
         _STAND_INS[_name].update(_members)
+        _MEMBERS[_name].update(_members)
         if _kind.get("closed"):
             _CLOSED[_name] = _members
     for _forms in map(terms, _kind["members"].split()):
@@ -35,6 +37,11 @@ def stand_ins(term: str) -> Set[str]:
 def rivals(term: str) -> Set[str]:
     """The other members of the term's kind."""
     return _RIVALS.get(term, frozenset())
+
+
+def members(term: str) -> Set[str]:
+    """Those of the kind that the term names."""
+    return _MEMBERS.get(term, frozenset())
 
 
 def closed_kind(term: str) -> Set[str]:

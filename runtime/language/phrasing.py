@@ -7,7 +7,7 @@ from runtime.language.lexicon import any_of, word_set
 from runtime.language.sentences import sentence_spans
 from vault.terms import STOP_WORDS, terms, words
 
-Kind = Literal["time", "number", "duration", "yes_no", "overview", "other"]
+Kind = Literal["time", "number", "duration", "place", "name", "yes_no", "overview", "other"]
 
 WH, AUXILIARY = any_of("question_words"), any_of("auxiliaries")
 _FOREIGN = word_set("foreign_words")
@@ -43,12 +43,18 @@ _KINDS: tuple[tuple[Kind, re.Pattern[str]], ...] = (
             rf"\bhow (?:many(?! times)|much|old|tall|far|heavy)\b|^what (?:is|was) .*\b{any_of('number_nouns')}\?"
         ),
     ),
+    ("place", re.compile(r"^where\b")),
+    ("name", re.compile(r"^what\b.*\b(?:called|named|name)\?|^what (?:is|was) the name\b")),
     ("yes_no", re.compile(rf"^{AUXILIARY}\b(?!.*\b(?:or|{WH})\b)")),
 )
 _PLURAL = re.compile(
     r"^(?:\w+ )?(?:what|which|who) (?:are|were)\b(?! (?:we|you|they)\b)|\ball (?:the|my|of)\b"
     rf"|\b(?:what|which) (?:(?!{AUXILIARY}\b)\w+ ){{0,3}}(?!{AUXILIARY}\b)(?:\w+[^su\W]s|people|children) (?:{AUXILIARY}\b|(?:of|or|and) )"
 )
+_JOB = re.compile(
+    r"what (?:do|does) (?P<who>I|(?:my )?[\w']+(?: \w+)?) do(?: for (?:a living|work|a job))?$", re.IGNORECASE
+)
+_CATEGORY = re.compile(r"\b(?:what|which) (?:(?:kind|type|sort|brand)s? of )?([a-z]+)\b(?: ([a-z]+))?")
 _LONGEST = 4
 
 
@@ -83,6 +89,8 @@ def plain(asks: str) -> tuple[str, bool]:
             if overview
             else f"What is {rest}"
         )
+    if job := _JOB.match(rest):
+        rest = "What is my job" if job["who"] == "I" else f"What is {job['who']}'s job"
     return f"{rest[:1].upper()}{rest[1:]}?", overview
 
 
@@ -108,6 +116,15 @@ def parts_of(asks: str) -> list[str]:
 def kind_of(question: str) -> Kind:
     lowered = question.lower()
     return next((kind for kind, pattern in _KINDS if pattern.search(lowered)), "other")
+
+
+def category_of(question: str) -> str | None:
+    """The term of "hotel" in "Which hotel am I in?". An answer names one, and need not use the word."""
+    match = _CATEGORY.search(question.lower())
+    if match is None or not terms(match[1]):
+        return None
+    compound = re.match(rf" {AUXILIARY}\b", match.string[match.end() :])
+    return terms(f"{match[1]} {match[2]}" if compound and match[2] else match[1])[-1]
 
 
 def wants_several(question: str) -> bool:

@@ -7,7 +7,7 @@ from datetime import datetime
 from runtime.language.dates import Period, dates_in, period_in
 from runtime.language.lexicon import any_of, word_set
 from runtime.language.names import PERSON_NOUNS, WORD, names_in
-from runtime.language.phrasing import AUXILIARY, Kind, is_english, kind_of, plain, wants_several
+from runtime.language.phrasing import AUXILIARY, Kind, category_of, is_english, kind_of, plain, wants_several
 from runtime.language.spelling import Vocabulary
 from vault.terms import UNSPACED, fold, terms, words
 
@@ -40,6 +40,7 @@ class Question:
     first_person: str
     terms: tuple[str, ...]
     things: tuple[str, ...] = ()
+    category: str | None = None
     names: tuple[str, ...] = ()
     titles: tuple[str, ...] = ()
     speakers: tuple[str, ...] = ()
@@ -49,6 +50,9 @@ class Question:
     period: Period | None = None
     about_assistant: bool = False
     english: bool = True
+
+    def word_for(self, term: str) -> str:
+        return next((word for word in WORD.findall(self.text) if term in terms(word)), term)
 
 
 def read_question(asks: str, asker: str | None, now: datetime, vocabulary: Vocabulary) -> Question:
@@ -68,6 +72,7 @@ def read_question(asks: str, asker: str | None, now: datetime, vocabulary: Vocab
         first_person=_as_first_person(text, next(iter(called))) if len(called) == 1 else text,
         terms=topic,
         things=tuple(term for term in _things(lowered) if term in topic),
+        category=category_of(text),
         names=tuple(
             name.text for name in names_in(undated) if english and set(terms(name.text)) & set(topic)
         ),
@@ -133,6 +138,7 @@ def _without_dates(text: str, now: datetime) -> str:
 def _topic(text: str, english: bool, speakers: set[str], about_assistant: bool) -> tuple[str, ...]:
     if not english:
         text = _UNSPACED_QUESTION.sub(" ", text) if re.search(f"[{UNSPACED}]", text) else text
+    text = re.sub(r"\b(was (?:my|our|the)) old\b", r"\1", text)
     if about_assistant:
         text = re.sub(rf"\b(?:{any_of('assistant_verbs')}|assistant|chat|conversation)\b", "", text)
     found = [term for term in dict.fromkeys(terms(text)) if term not in speakers]

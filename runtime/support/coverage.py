@@ -1,11 +1,12 @@
 """How much of a question a text covers, word by word."""
 
 from collections.abc import Set
+from itertools import pairwise
 
 from runtime.language.kinds import rivals, stand_ins
 from runtime.language.question import Question
 from runtime.language.spelling import Vocabulary
-from vault.terms import terms
+from vault.terms import terms, words
 
 STAND_IN = 0.8
 _SHARED_START = 4
@@ -16,13 +17,18 @@ class Coverage:
 
     def __init__(self, question: Question, vocabulary: Vocabulary) -> None:
         self._question = question
-        weights = {term: 0.3 + vocabulary.rarity(term) for term in question.terms}
+        weights = {
+            term: (0.3 + vocabulary.rarity(term)) * (0.5 if term == question.category else 1)
+            for term in question.terms
+        }
         total = sum(weights.values())
         self.weights = {term: weight / total for term, weight in weights.items()}
         self.wanted = frozenset(weights).union(*map(stand_ins, weights))
 
     def share(self, found: Set[str]) -> float:
-        """From 0 to 1."""
+        """From 0 to 1. A question without terms is met by anything only if it asks for all of a time or person."""
+        if not self.weights:
+            return 1.0 if self._question.period or self._question.kind == "overview" else 0.4
         return sum(weight * meets(term, found) for term, weight in self.weights.items())
 
     def uncovered(self, found: Set[str]) -> list[str]:
@@ -35,6 +41,22 @@ class Coverage:
         return any(
             not rivals(term).isdisjoint(others) or (term.isdigit() and len(term) in numbers)
             for term in self.uncovered(found)
+        )
+
+    def displaced(self, text: str, found: Set[str]) -> bool:
+        """Whether half of an asked pair stands beside another word: "car insurance" for "home insurance"."""
+        uncovered = set(self.uncovered(found))
+        asked = (
+            [pair for pair in _pairs(self._question.text) if len(uncovered.intersection(pair)) == 1]
+            if uncovered
+            else []
+        )
+        told = _pairs(text) if asked else []
+        return any(
+            pair[side] == other[side] and other[1 - side] not in self.wanted
+            for pair in asked
+            for other in told
+            for side in (0, 1)
         )
 
     def missing_names(self, found: Set[str]) -> list[str]:
@@ -59,6 +81,11 @@ def meets(term: str, found: Set[str]) -> float:
         and any(other.startswith(start) and _same_root(term, other) for other in found)
     )
     return STAND_IN if related else 0.0
+
+
+def _pairs(text: str) -> list[tuple[str, str]]:
+    found = [terms(word) for word in words(text)]
+    return [(first[0], second[0]) for first, second in pairwise(found) if first and second]
 
 
 def _same_root(one: str, other: str) -> bool:

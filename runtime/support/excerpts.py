@@ -40,18 +40,24 @@ class Excerpt:
     """`sentences` may hold the answer; `key` is the one that shares most with the question.
 
     `context` cannot hold it, but tells what they mean: a pronoun's antecedent, the question that they reply
-    to, or the step of the walk that led here.
+    to, or the step of the walk that led here. `gloss` tells the models what kind of thing they name: "job" for a nurse.
     """
 
     hit: Hit
     sentences: tuple[Sentence, ...]
     key: Sentence
     context: tuple[Sentence, ...] = ()
+    gloss: str = ""
 
     @cached_property
     def lead_in(self) -> str:
         title = (self.hit.memory.title or "").replace("_", " ")[:120]
-        return "".join([*(f"{each.text} " for each in self.context), f"{title}: " if title else ""])
+        return "".join(
+            [
+                *(f"{each.text} " for each in self.context),
+                *(f"{each}: " for each in (title, self.gloss) if each),
+            ]
+        )
 
     @cached_property
     def text(self) -> str:
@@ -59,7 +65,9 @@ class Excerpt:
 
     @cached_property
     def terms(self) -> frozenset[str]:
-        return frozenset(terms(self.lead_in)).union(*(sentence.terms for sentence in self.sentences))
+        return frozenset(terms(self.hit.memory.title or "")).union(
+            *(each.terms for each in (*self.context, *self.sentences))
+        )
 
     def locate(self, start: int, end: int) -> tuple[Sentence, Span]:
         """The sentence in which a span of `text` starts, and the span's part of it, in the memory."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from runtime.language.kinds import members
 from runtime.language.phrasing import is_english
 from runtime.language.question import Question
 from runtime.language.spelling import Vocabulary
@@ -129,7 +130,11 @@ class Judge:
     def _candidate(
         self, question: Question, excerpt: Excerpt, coverage: Coverage, bridged: bool
     ) -> Candidate:
-        share = coverage.share(excerpt.terms) if question.terms else 1.0
+        share = coverage.share(excerpt.terms)
+        kinds = [
+            term for term in question.terms if term not in excerpt.terms and members(term) & excerpt.key.terms
+        ]
+        excerpt = replace(excerpt, gloss=", ".join(map(question.word_for, kinds))) if kinds else excerpt
         legible = self._models.embedder.multilingual or (question.english and is_english(excerpt.text))
         return Candidate(
             excerpt,

@@ -6,15 +6,18 @@ from collections.abc import Sequence
 from runtime.language.dates import dates_in
 from runtime.language.kinds import closed_kind
 from runtime.language.lexicon import word_set
+from runtime.language.names import names_in
+from runtime.language.phrasing import is_english
 from runtime.language.question import Question
 from runtime.language.spelling import Vocabulary
 from runtime.support.coverage import Coverage, meets
-from runtime.support.excerpts import Excerpt
+from runtime.support.excerpts import Excerpt, is_reference_text
 from runtime.support.judge import Candidate
 from vault.ranking import said_in
 from vault.terms import terms, words
 
 _NUMBER_WORDS, _TIME_WORDS, _RECENT = map(word_set, ("number_words", "time_words", "recency_words"))
+_PLACE_WORDS, _LASTING = word_set("place_words"), frozenset(terms(" ".join(word_set("lasting_verbs"))))
 _TIME_FIGURE = re.compile(
     r"\b\d{3,4}s?\b|\d[:./-]\d|\d ?[ap]\.?m\b|\d(?:st|nd|rd|th)\b|\b(?:at|by|from|was) \d", re.IGNORECASE
 )
@@ -34,8 +37,8 @@ def signals(
         "recall": min(best.recall, 12) / 5,
         "closeness": min(excerpt.hit.closeness, 1.2),
         "coverage": best.coverage,
-        "focus": coverage.share(focus) if question.terms else 1.0,
-        "complete": float(not coverage.uncovered(excerpt.terms)),
+        "focus": coverage.share(focus),
+        "complete": float(best.coverage > 0.5 and set(coverage.uncovered(focus)) <= {question.category}),
         "unknown_words": sum(
             w
             for term, w in coverage.weights.items()
@@ -44,6 +47,8 @@ def signals(
         "missing_name": float(bool(coverage.missing_names(excerpt.terms))),
         "missing_thing": float(any(not meets(term, excerpt.terms) for term in question.things)),
         "contradicted": float(coverage.contradicted(excerpt.terms)),
+        "displaced": float(coverage.displaced(excerpt.text, excerpt.terms)),
+        "brief": float(len(excerpt.hit.memory.text) < _NARRATION),
         "other_person": min(max(max(others) - best.strength + 1, 0), 4) / 2 if others else 0.0,
         "other_time": float(_is_another_time(question, excerpt)),
         "wrong_kind": float(not holds_kind(question, excerpt)),
@@ -55,7 +60,7 @@ def holds_kind(question: Question, excerpt: Excerpt) -> bool:
     text = " ".join(sentence.text for sentence in excerpt.sentences)
     said = set(words(text)) - set(words(question.text))
     figure = bool(said & _NUMBER_WORDS) or any(character.isdigit() for word in said for character in word)
-    if not question.english:
+    if not question.english or not is_english(text):
         return True
     if question.kind == "number":
         return figure
@@ -67,8 +72,27 @@ def holds_kind(question: Question, excerpt: Excerpt) -> bool:
             bool(said & _RECENT) or len(excerpt.hit.memory.text) > _NARRATION
         )
         return dated or bool(said & _TIME_WORDS or _TIME_FIGURE.search(text))
-    members = closed_kind(question.terms[0]) if question.terms and question.kind == "other" else None
-    return not members or not members.isdisjoint(excerpt.terms) or question.terms[0] in excerpt.terms
+    if question.kind in ("place", "name"):
+        return _holds_place_or_name(question, excerpt, text)
+    members = closed_kind(question.category or "")
+    return not members or not members.isdisjoint(excerpt.terms) or question.category in excerpt.terms
+
+
+def _holds_place_or_name(question: Question, excerpt: Excerpt, text: str) -> bool:
+    asked = set(terms(question.text))
+    if any(not asked.issuperset(terms(name.text)) for name in names_in(text)):
+        return True
+    if question.kind == "name":
+        return (
+            text.islower()
+            or is_reference_text(excerpt.hit.memory)
+            or bool(re.search(r"\b(?:call|nam)|[\"“]", text))
+        )
+    said = words(text)
+    return any(
+        word in _PLACE_WORDS and not asked.issuperset(terms(" ".join(said[at + 1 : at + 4])) or ["here"])
+        for at, word in enumerate(said)
+    )
 
 
 def _is_another_time(question: Question, excerpt: Excerpt) -> bool:

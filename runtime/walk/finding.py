@@ -56,7 +56,11 @@ def conclude(
         return Finding(question, verdict)
     origins = _statements(question, own, shelf, judge)
     settled = settle(question.text, list(origins), shelf.vaults[0], now)
-    chosen = _gather(question, _standing(settled, origins), judge)
+    standing = _standing(settled, origins)
+    together = [standing[each] for each in settled.alongside if each in standing]
+    chosen = list(dict.fromkeys([*_gather(question, list(standing.values()) or own, judge), *together]))[
+        :MOST_GATHERED
+    ]
     evidence, answers = [], []
     for candidate, read in zip(chosen, judge.read(question, chosen), strict=True):
         sentence, span = (
@@ -111,28 +115,27 @@ def _statements(
     return found
 
 
-def _standing(settled: Settled, origins: dict[Statement, Candidate]) -> list[Candidate]:
+def _standing(settled: Settled, origins: dict[Statement, Candidate]) -> dict[Statement, Candidate]:
     """A candidate for each current statement. A revision stands in for the candidate that it replaced."""
     replaced = {(new.memory.id): old for old, new in (*settled.superseded, *settled.displaced)}
-    standing = []
+    standing = {}
     for statement in settled.current:
-        if statement in origins and all(old.memory is not statement.memory for old, _ in settled.superseded):
-            standing.append(origins[statement])
+        if statement in origins and all(
+            old.memory.id != statement.memory.id for old, _ in settled.superseded
+        ):
+            standing[statement] = origins[statement]
             continue
         source = replaced.get(statement.memory.id, statement).memory
         origin = next(
-            (each for each in origins.values() if each.excerpt.hit.memory is source),
+            (each for each in origins.values() if each.excerpt.hit.memory.id == source.id),
             next(iter(origins.values())),
         )
         sentence = Sentence(statement.memory, statement.start, statement.end)
         hit = replace(origin.excerpt.hit, memory=statement.memory, spans=((statement.start, statement.end),))
-        standing.append(
-            replace(
-                origin,
-                excerpt=Excerpt(hit, (sentence,), sentence, origin.excerpt.context if origin.hops else ()),
-            )
+        standing[statement] = replace(
+            origin, excerpt=Excerpt(hit, (sentence,), sentence, origin.excerpt.context if origin.hops else ())
         )
-    return standing or list(origins.values())[:1]
+    return standing
 
 
 def _gather(question: Question, standing: Sequence[Candidate], judge: Judge) -> list[Candidate]:
