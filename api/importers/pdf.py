@@ -7,8 +7,6 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import pairwise
 
-from pypdf import PdfReader
-
 from api.importers.parcel import BrokenFileError, Parcel, UnsupportedFileError
 from api.importers.passages import passages, title_of
 
@@ -20,12 +18,16 @@ _LIST_ITEM = re.compile(r"[-•*▪–]\s|\(?\d{1,2}[.)]\s")
 
 
 def read_pdf(data: bytes, name: str, max_chars: int) -> Parcel:
-    entries, blank = [], []
+    pages = []
     for number, text in enumerate(_pages(data), 1):
         max_chars -= len(text)
         if max_chars < 0:
             raise BrokenFileError("the text is longer than max_unpacked_bytes", f"page {number}")
-        page = list(passages(_unwrap(text), name=name, title=title_of(name), anchor=f"page={number}"))
+        pages.append(_LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text))
+    words = {word for text in pages for word in re.findall(r"\w+", text.lower())}
+    entries, blank = [], []
+    for number, text in enumerate(pages, 1):
+        page = list(passages(_unwrap(text, words), name=name, title=title_of(name), anchor=f"page={number}"))
         entries += page
         if not page:
             blank.append(str(number))
@@ -36,6 +38,8 @@ def read_pdf(data: bytes, name: str, max_chars: int) -> Parcel:
 
 
 def _pages(data: bytes) -> Iterator[str]:
+    from pypdf import PdfReader  # slow to import, and most servers never see a PDF
+
     place = None
     try:
         reader = PdfReader(io.BytesIO(data))
@@ -49,9 +53,8 @@ def _pages(data: bytes) -> Iterator[str]:
         raise BrokenFileError("the PDF needs a password; save a copy without one")
 
 
-def _unwrap(text: str) -> str:
+def _unwrap(text: str, words: set[str]) -> str:
     """Rejoin the lines that typesetting broke, so that a quote is a whole sentence."""
-    text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
     lines = [" ".join(line.split()) for line in unicodedata.normalize("NFC", text).splitlines()]
     full = max(40, 0.75 * max(map(len, lines), default=0))
     parts = []
@@ -59,8 +62,14 @@ def _unwrap(text: str) -> str:
         runs_on = following[:1].islower() or len(line) >= full
         if not (line and following and runs_on) or _LIST_ITEM.match(following):
             parts.append(line + "\n")
-        elif re.search(r"[a-z]{2}[-\xad]$", line) and following[0].islower():
+        elif _splits_a_word(line, following, words):
             parts.append(line[:-1])
         else:
             parts.append(line if re.search(r"\w-$", line) else line + " ")
     return "".join(parts)
+
+
+def _splits_a_word(line: str, following: str, words: set[str]) -> bool:
+    """A hyphen may be part of a code, so it goes only if the document also has the word without it."""
+    halves = re.search(r"(\w+)-\n(\w+)", f"{line[-40:]}\n{following[:40]}")
+    return line.endswith("\xad") or (halves is not None and "".join(halves.groups()).lower() in words)

@@ -6,7 +6,8 @@ export const hasKey = () => Boolean(sessionStorage.getItem(KEY));
 
 export const setKey = (key) => (key ? sessionStorage.setItem(KEY, key) : sessionStorage.removeItem(KEY));
 
-export const inSpace = (space, ...rest) => ["v1/spaces", ...[space, ...rest].map(encodeURIComponent)].join("/");
+export const inSpace = (space, ...rest) =>
+  ["v1/spaces", ...[space, ...rest].map(encodeURIComponent)].join("/");
 
 export async function call(method, path, body) {
   const response = await send(method, path, body);

@@ -22,7 +22,8 @@ async function draw() {
     const [caller, { items: spaces }] = await Promise.all([get("v1/whoami"), get("v1/spaces")]);
     if (mine === drawing) drawPage(caller, spaces);
   } catch (error) {
-    if (error.status !== 401) fill(main, h("div.page", problem(error), h("button", { onclick: draw }, "Try again")));
+    if (error.status !== 401)
+      fill(main, h("div.page", problem(error), h("button", { onclick: draw }, "Try again")));
   }
 }
 
@@ -34,11 +35,15 @@ function drawPage(caller, spaces) {
   amend({ page, space });
   document.title = `${PAGES[page].title} · ${space} · Fieldwalk`;
   const tab = (name) =>
-    h("a", { id: `to-${name}`, href: link({ page: name, space }), "aria-current": name === page && "page" }, PAGES[name].title);
+    h(
+      "a",
+      { id: `to-${name}`, href: link({ page: name, space }), "aria-current": name === page && "page" },
+      PAGES[name].title,
+    );
   fill(nav, pages.map(tab));
   fill(tools, spacePicker(page, space, spaces), themeButton(), caller.keys_required && forgetKeyButton());
   fill(main, PAGES[page].draw({ ...place(), caller, spaces }));
-  (document.getElementById(focused) ?? main.querySelector("[autofocus]"))?.focus();
+  (document.getElementById(focused) ?? main.querySelector("[data-start]"))?.focus();
 }
 
 function spacePicker(page, space, spaces) {
@@ -54,7 +59,11 @@ function spacePicker(page, space, spaces) {
     if (name) go({ page, space: name });
   };
   return [
-    h("select", { id: "space", "aria-label": "Space", onchange: (event) => go({ page, space: event.target.value }) }, options),
+    h(
+      "select",
+      { id: "space", "aria-label": "Space", onchange: (event) => go({ page, space: event.target.value }) },
+      options,
+    ),
     h("button.icon", { "aria-label": "New space", title: "New space", onclick: open }, "+"),
   ];
 }
@@ -83,16 +92,35 @@ function forgetKeyButton() {
 
 function askForKey({ detail: error }) {
   if (main.querySelector(".sign-in:not([aria-busy])")) return;
-  const input = h("input", { type: "password", required: true, autocomplete: "off", pattern: "\\s*[!-~]+\\s*" });
+  const input = h("input", {
+    type: "password",
+    required: true,
+    autocomplete: "off",
+    pattern: "\\s*[!-~]+\\s*",
+  });
   const submit = (event) => {
     event.preventDefault();
     event.target.setAttribute("aria-busy", "true");
     setKey(input.value.trim());
     draw();
   };
-  const help = h("p.muted", "Make one with ", h("code", "fieldwalk keys create"), ". It is kept until this tab closes.");
+  const help = h(
+    "p.muted",
+    "Make one with ",
+    h("code", "fieldwalk keys create"),
+    ". It is kept until this tab closes.",
+  );
   const form = [h("h2", "This server needs an API key"), help, h("label.stacked", "API key", input)];
-  fill(main, h("form.page.sign-in", { onsubmit: submit }, form, hasKey() && problem(error), h("button.primary", "Sign in")));
+  fill(
+    main,
+    h(
+      "form.page.sign-in",
+      { onsubmit: submit },
+      form,
+      hasKey() && problem(error),
+      h("button.primary", "Sign in"),
+    ),
+  );
   [nav, tools].forEach((element) => fill(element));
   input.focus();
 }
@@ -100,9 +128,10 @@ function askForKey({ detail: error }) {
 addEventListener("hashchange", draw);
 addEventListener("unauthorized", askForKey);
 addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.closest("input, textarea, dialog")) return;
+  if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.closest("input, textarea, dialog"))
+    return;
   event.preventDefault();
-  main.querySelector("[autofocus]")?.focus();
+  main.querySelector("[data-start]")?.focus();
 });
 applyTheme();
 draw();

@@ -42,7 +42,11 @@ export function chatPage(context) {
   const form = composer(context, send);
   drawBar();
   if (session) showEarlier(context, log, inspector);
-  return h("div.chat", h("section.talk", bar, scroller, suggestions(space, form.say), form.element), inspector.aside);
+  return h(
+    "div.chat",
+    h("section.talk", bar, scroller, suggestions(space, form.say), form.element),
+    inspector.aside,
+  );
 }
 
 async function showEarlier({ space, session, turn: wanted }, log, inspector, cursor) {
@@ -53,7 +57,10 @@ async function showEarlier({ space, session, turn: wanted }, log, inspector, cur
       event.target.remove();
       showEarlier({ space, session }, log, inspector, page.next_cursor);
     };
-    log.prepend(...(page.next_cursor ? [h("button", { onclick: more }, "Show earlier turns")] : []), ...turns);
+    log.prepend(
+      ...(page.next_cursor ? [h("button", { onclick: more }, "Show earlier turns")] : []),
+      ...turns,
+    );
     const chosen = turns.find((turn) => turn.dataset.id === wanted) ?? turns.at(-1);
     chosen?.scrollIntoView({ block: "end" });
     if (chosen && !cursor && !NARROW.matches) inspector.open(chosen);
@@ -63,19 +70,25 @@ async function showEarlier({ space, session, turn: wanted }, log, inspector, cur
 }
 
 function turnView({ turn_id, text, surface, outcome }, inspector) {
-  const erased = h("em.muted", "Erased with a memory that it used.");
+  const erased = h("p.muted", "Erased with a memory that it used.");
   const why = h("button.link", { "aria-expanded": "false", onclick: () => inspector.toggle(turn) }, "Why?");
   const turn = h(
     "article.turn",
     { "data-id": turn_id },
-    h("p.said", text || erased.cloneNode(true)),
-    h("div.reply", h("p.surface", surface || erased), h("footer", badge(outcome), why)),
+    h("p.said", text ?? h("em.muted", "Erased")),
+    h("div.reply", surface ? surfaceView(surface) : erased, h("footer", badge(outcome), why)),
   );
   return turn;
 }
 
+/** An extractive reply is a short answer above its quotes. Any other reply is shown as it is. */
+function surfaceView(surface) {
+  const [, answer, quotes] = surface.match(/^([^“\n].{0,200})\n(“[^]*)$/) ?? [];
+  return answer ? [h("p.answer", answer), h("p.quotes", quotes)] : h("p", surface);
+}
+
 function inspectorFor(space, log) {
-  const panel = h("div.inspector", h("p.muted.hint", "Each turn's sources, verdict, walk and timings appear here."));
+  const panel = h("div.inspector", h("p.muted.hint", "A turn's verdict, sources and walk appear here."));
   const aside = h("aside", { "aria-label": "Turn details", tabindex: "0" }, panel);
   const load = loader(panel);
   const mark = (chosen) => {
@@ -102,7 +115,8 @@ async function sessionBar({ space, session, caller }) {
     h("option", { value, selected: value === (session ?? "") }, title),
   );
   const erase = action(async () => {
-    if (!(await confirmErasure("this conversation", "Its turns and the memories said in it are erased."))) return;
+    if (!(await confirmErasure("this conversation", "Its turns and the memories said in it are erased.")))
+      return;
     await call("DELETE", inSpace(space, "sessions", session));
     go({ page: "chat", space });
   });

@@ -4,10 +4,16 @@ import { fill, h, problem } from "./dom.js";
 
 export function composer({ space, spaces, caller }, send) {
   const hint = caller.write ? "Tell me something, or ask" : "Ask a question";
-  const text = h("textarea", { rows: 1, placeholder: hint, "aria-label": "Message", autofocus: true });
-  const speaker = h("input", { placeholder: "optional", size: 9, value: sessionStorage.getItem("fieldwalk.speaker") });
+  const text = h("textarea", { rows: 1, placeholder: hint, "aria-label": "Message", "data-start": true });
+  const speaker = h("input", {
+    placeholder: "optional",
+    size: 9,
+    value: sessionStorage.getItem("fieldwalk.speaker"),
+  });
   const remember = h("input", { type: "checkbox", checked: caller.write, disabled: !caller.write });
-  const others = spaces.filter(({ name }) => name !== space).map(({ name }) => h("option", { value: name }, name));
+  const others = spaces
+    .filter(({ name }) => name !== space)
+    .map(({ name }) => h("option", { value: name }, name));
   const shared = h("select", h("option", { value: "" }, "nothing"), others);
   const failure = h("div");
   let queue = Promise.resolve();

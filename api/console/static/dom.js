@@ -25,7 +25,8 @@ export const problem = (error) => h("p.problem", { role: "alert" }, error.messag
 
 export const count = (n, one, many = `${one}s`) => `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
 
-export const shorten = (text, length) => (text.length > length ? `${text.slice(0, length - 1).trimEnd()}…` : text);
+export const shorten = (text, length) =>
+  text.length > length ? `${text.slice(0, length - 1).trimEnd()}…` : text;
 
 /** In UTC, as the dates in replies are. */
 export function date(at) {

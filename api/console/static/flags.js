@@ -14,8 +14,11 @@ const state = (value) => (value ? "on" : "off");
 
 export function flagsPage({ space }) {
   const list = h("div.flags");
-  loader(list)(async () => Object.entries((await get(PATH)).flags).map(([name, flag]) => flagCard(space, name, flag)));
-  const about = "A flip holds for every space from the next turn on, and survives a restart. A preview changes nothing.";
+  loader(list)(async () =>
+    Object.entries((await get(PATH)).flags).map(([name, flag]) => flagCard(space, name, flag)),
+  );
+  const about =
+    "A flip holds for every space from the next turn on, and survives a restart. A preview changes nothing.";
   return h("div.page", h("h2", "Flags"), h("p.muted", about), list);
 }
 
@@ -33,14 +36,19 @@ function flagCard(space, name, flag) {
     const report = await call("POST", "v1/admin/replay", { space, set: { [name]: !flag.value } });
     fill(preview, reportView(report, space));
   });
-  const toggle = { role: "switch", "aria-label": name, "aria-checked": String(flag.value), disabled: flag.pinned };
+  const toggle = {
+    role: "switch",
+    "aria-label": name,
+    "aria-checked": String(flag.value),
+    disabled: flag.pinned,
+  };
   const card = h(
     "article.card",
     h("div.row", h("h3", h("code", name)), h("button.switch", { ...toggle, onclick: set(!flag.value) })),
     h("p", flag.description),
     h(
       "div.row",
-      h("span.muted", flag.pinned ? `Pinned ${state(flag.value)} by --set` : `Set ${state(flag.value)} by: ${flag.source}`),
+      h("span.muted", flag.pinned ? `Pinned ${state(flag.value)} by --set` : `From: ${flag.source}`),
       flag.source.includes("flip") && h("button.link", { onclick: set(null) }, "Drop the flip"),
       h("button", { onclick: replay }, `Preview turning it ${state(!flag.value)}`),
     ),
@@ -50,13 +58,18 @@ function flagCard(space, name, flag) {
 }
 
 function reportView(report, space) {
-  if (!report.turns) return h("p.muted.report", `“${space}” has no turns to replay yet. Ask it something first.`);
+  if (!report.turns)
+    return h("p.muted.report", `“${space}” has no turns to replay yet. Ask it something first.`);
   const figure = (label, value) => h("div", h("dt", label), h("dd", String(value)));
   const shift = ({ before, after }) => `${Math.round(before)} → ${Math.round(after)}`;
   const violations = report.null_lift_violations;
   return h(
     "div.report",
-    h("p", h("strong", `${report.changed} of ${count(report.turns, "turn")}`), ` in “${space}” would have changed.`),
+    h(
+      "p",
+      h("strong", `${report.changed} of ${count(report.turns, "turn")}`),
+      ` in “${space}” would have changed.`,
+    ),
     h(
       "dl.figures",
       figure("newly answered", report.newly_answered),
@@ -73,7 +86,8 @@ function reportView(report, space) {
 }
 
 function difference({ space, session, turn_id, text, excuse, before, after }) {
-  const side = (label, reply) => reply && h("div", h("div.byline", label, badge(reply.outcome)), h("p.text", reply.surface));
+  const side = (label, reply) =>
+    reply && h("div", h("div.byline", label, badge(reply.outcome)), h("p.text", reply.surface));
   return h(
     "div.difference",
     h("a", { href: link({ page: "chat", space, session, turn: turn_id }) }, text ?? "An erased turn"),

@@ -33,14 +33,15 @@ function verdict(trace) {
   const score = outcome !== "noted" && `Support ${gate.score.toFixed(2)}`;
   return [
     h("p.verdict", badge(outcome), h("span", explanation(trace)), score && h("span.muted.score", score)),
-    reserved && h("p.muted", "Kept exact: ", h("code", reserved.text)),
+    reserved?.source === "knowledge_store" && h("p.muted", "Kept exact: ", h("code", reserved.text)),
     trace.erased && h("p.muted", "A deletion took words out of this turn."),
   ];
 }
 
 function explanation({ outcome, gate, memory_id }) {
   const reason = REASONS[gate.reason] ?? gate.reason;
-  if (outcome === "noted") return memory_id ? "It asked nothing, and was stored." : "It asked nothing, and was not kept.";
+  if (outcome === "noted")
+    return memory_id ? "It asked nothing, and was stored." : "It asked nothing, and was not kept.";
   if (gate.fired) return `The gate fired: ${reason}.`;
   return outcome === "answered" ? "The gate found grounds." : `The gate passed, but ${reason}.`;
 }
@@ -58,11 +59,16 @@ async function sourceCard(space, citations, trace) {
     if (error.status === 403 || error.status === 404) return { ...citations[0], text: quote };
     throw error;
   });
-  const replaced = new Set((trace.superseded ?? []).filter((old) => old.by_memory_id === id).map((old) => old.quote));
+  const replaced = new Set(
+    (trace.superseded ?? []).filter((old) => old.by_memory_id === id).map((old) => old.quote),
+  );
   return h(
     "article.card",
     h("div.row", byline(memory), home !== space && badge(home, "space")),
-    excerpt(memory.text, citations.map((citation) => citation.quote)),
+    excerpt(
+      memory.text,
+      citations.map((citation) => citation.quote),
+    ),
     [...replaced].map((old) => h("p.muted.text", "Replaces: ", h("del", old))),
   );
 }

@@ -14,17 +14,27 @@ export function memoriesPage(context) {
   const heading = h("h2", { tabindex: "-1" }, "Memories");
   const list = h("div.memories");
   const load = loader(list);
-  const query = h("input", { type: "search", placeholder: "Search", "aria-label": "Search", autofocus: true });
+  const query = h("input", {
+    type: "search",
+    placeholder: "Search",
+    "aria-label": "Search",
+    "data-start": true,
+  });
   const mode = h("select", { "aria-label": "Search by" }, h("option", "by meaning"), h("option", "by words"));
 
   async function recount() {
     const { items } = await get("v1/spaces");
-    heading.textContent = count(items.find(({ name }) => name === space)?.memories ?? 0, "memory", "memories");
+    heading.textContent = count(
+      items.find(({ name }) => name === space)?.memories ?? 0,
+      "memory",
+      "memories",
+    );
   }
 
   function refresh() {
     const words = query.value.trim();
-    const card = (memory) => memoryCard(context, memory, patterns(words, mode.selectedIndex === 0 ? 4 : 1), erased);
+    const card = (memory) =>
+      memoryCard(context, memory, patterns(words, mode.selectedIndex === 0 ? 4 : 1), erased);
     load(async () => {
       const cards = await (words && mode.selectedIndex === 0 ? recalled : listed)(space, words, card);
       await recount();
@@ -48,14 +58,21 @@ export function memoriesPage(context) {
     "div.page",
     h("div.row", heading, caller.write && eraseSpaceButton(space)),
     caller.write && uploader(space, refresh),
-    h("form.row", { role: "search", oninput: later, onsubmit: (event) => event.preventDefault() }, query, mode),
+    h(
+      "form.row",
+      { role: "search", oninput: later, onsubmit: (event) => event.preventDefault() },
+      query,
+      mode,
+    ),
     list,
   );
 }
 
 async function recalled(space, words, card) {
   const { results } = await call("POST", inSpace(space, "recall"), { queries: [words], k: 10 });
-  return (await Promise.all(results[0].map((hit) => get(inSpace(space, "memories", hit.memory_id))))).map(card);
+  return (await Promise.all(results[0].map((hit) => get(inSpace(space, "memories", hit.memory_id))))).map(
+    card,
+  );
 }
 
 async function listed(space, search, card, cursor) {
@@ -65,7 +82,10 @@ async function listed(space, search, card, cursor) {
     button.replaceWith(...cards);
     cards[0]?.querySelector("button")?.focus();
   });
-  return [...page.items.map(card), ...(page.next_cursor ? [h("button", { onclick: more }, "Show more")] : [])];
+  return [
+    ...page.items.map(card),
+    ...(page.next_cursor ? [h("button", { onclick: more }, "Show more")] : []),
+  ];
 }
 
 function patterns(words, shortest) {
@@ -99,7 +119,8 @@ function memoryCard({ space, caller }, memory, marks, erased) {
 
 function eraseSpaceButton(space) {
   const erase = action(async () => {
-    if (!(await confirmErasure(`the space “${space}”`, "All its memories, facts and turns are erased."))) return;
+    if (!(await confirmErasure(`the space “${space}”`, "All its memories, facts and turns are erased.")))
+      return;
     await call("DELETE", inSpace(space));
     go({ page: "chat" });
   });

@@ -7,7 +7,13 @@ const SHOWN_CHARS = 420;
 export function byline({ speaker, role, title, at, ref }) {
   const who = speaker ?? title ?? (role === "assistant" ? "Assistant" : null);
   const file = role === "document" && ref;
-  return h("div.byline", who && h("strong", who), date(at), file && h("span.ref", file), role === "fact" && badge("fact"));
+  return h(
+    "div.byline",
+    who && h("strong", who),
+    date(at),
+    file && h("span.ref", file),
+    role === "fact" && badge("fact"),
+  );
 }
 
 /** The text with each of `marks` highlighted. A long one is cut down to the part around the first mark. */
@@ -31,7 +37,8 @@ export function excerpt(text, marks = []) {
 /** `marks` are exact quotes, or global regular expressions. */
 function spansOf(text, marks) {
   const spans = marks.flatMap((mark) => {
-    if (mark instanceof RegExp) return [...text.matchAll(mark)].map((hit) => [hit.index, hit.index + hit[0].length]);
+    if (mark instanceof RegExp)
+      return [...text.matchAll(mark)].map((hit) => [hit.index, hit.index + hit[0].length]);
     const at = text.indexOf(mark);
     return at < 0 ? [] : [[at, at + mark.length]];
   });
@@ -43,7 +50,10 @@ function marked(text, spans, start, end) {
   let at = start;
   for (const [from, to] of spans) {
     if (to <= at || from >= end) continue;
-    parts.push(text.slice(at, Math.max(at, from)), h("mark", text.slice(Math.max(at, from), Math.min(to, end))));
+    parts.push(
+      text.slice(at, Math.max(at, from)),
+      h("mark", text.slice(Math.max(at, from), Math.min(to, end))),
+    );
     at = Math.min(to, end);
   }
   return [...parts, text.slice(at, end)];
@@ -55,7 +65,11 @@ export function timeline(history, shownId) {
     h(
       "li",
       { "aria-current": memory.id === shownId && "true" },
-      h("div.row", byline(memory), index === history.length - 1 ? badge("latest", "answered") : badge("earlier")),
+      h(
+        "div.row",
+        byline(memory),
+        index === history.length - 1 ? badge("latest", "answered") : badge("earlier"),
+      ),
       excerpt(memory.text),
     );
   return h("ol.timeline", { "aria-label": "History" }, history.map(step));

@@ -10,7 +10,8 @@ const FILE = "console/sample.json";
 export function welcome({ space, spaces, caller }) {
   const held = spaces.find(({ name }) => name === space)?.memories ?? 0;
   if (held) {
-    const about = space === SPACE ? "Three friends are restoring a boat. Try the questions below, in order. " : "";
+    const about =
+      space === SPACE ? "Three friends are restoring a boat. Try the questions below, in order. " : "";
     const text = `${about}Every answer quotes its source. Without one, you get a refusal.`;
     return h("div.welcome", h("h2", `${count(held, "memory", "memories")} to ask about`), h("p.muted", text));
   }
@@ -18,11 +19,16 @@ export function welcome({ space, spaces, caller }) {
     await upload(SPACE, new Blob([JSON.stringify(await get(FILE))]), "sample.json");
     go({ page: "chat", space: SPACE });
   });
-  const allowed = caller.spaces.some((own) => (own.endsWith("*") ? SPACE.startsWith(own.slice(0, -1)) : own === SPACE));
+  const allowed = caller.spaces.some((own) =>
+    own.endsWith("*") ? SPACE.startsWith(own.slice(0, -1)) : own === SPACE,
+  );
   return h(
     "div.welcome",
     h("h2", "Nothing is remembered here yet"),
-    h("p.muted", "Fieldwalk answers only from what it has been told. Tell it something below, then ask about it."),
+    h(
+      "p.muted",
+      "Fieldwalk answers only from what it has been told. Tell it something below, then ask about it.",
+    ),
     caller.write &&
       h(
         "div.actions",

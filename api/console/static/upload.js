@@ -5,7 +5,12 @@ import { fill, h, problem } from "./dom.js";
 
 export function uploader(space, changed) {
   const results = h("ul.results", { "aria-live": "polite" });
-  const input = h("input", { type: "file", multiple: true, hidden: true, onchange: () => take([...input.files]) });
+  const input = h("input", {
+    type: "file",
+    multiple: true,
+    hidden: true,
+    onchange: () => take([...input.files]),
+  });
 
   async function take(files) {
     input.value = "";
@@ -14,7 +19,9 @@ export function uploader(space, changed) {
       const line = h("li", h("strong", file.name), bar);
       results.append(line);
       try {
-        const reply = await upload(space, file, file.name, (done, total) => Object.assign(bar, { max: total, value: done }));
+        const reply = await upload(space, file, file.name, (done, total) =>
+          Object.assign(bar, { max: total, value: done }),
+        );
         bar.replaceWith(h("span.muted", summary(reply)));
         changed();
       } catch (error) {
@@ -32,14 +39,16 @@ export function uploader(space, changed) {
     "div.drop",
     { ondragover: hover(true), ondragleave: hover(false), ondrop: hover(false) },
     h("button.primary", { onclick: () => input.click() }, "Import files"),
-    h("span.muted", "or drop them here: text, Markdown, PDF, CSV, a ChatGPT or Claude export, or a zip"),
+    h("span.muted", "or drop them here: text, Markdown, PDF, CSV, chat exports, zips"),
     input,
   );
   return h("div", zone, results);
 }
 
 function summary({ added, unchanged, removed, files }) {
-  const notes = files.flatMap(({ name, notes }) => notes.map((note) => (files.length > 1 ? `${name} ${note}` : note)));
+  const notes = files.flatMap(({ name, notes }) =>
+    notes.map((note) => (files.length > 1 ? `${name} ${note}` : note)),
+  );
   const counts = [`${added} added`, unchanged && `${unchanged} unchanged`, removed && `${removed} removed`];
   return [...counts.filter(Boolean), ...notes].join(", ");
 }

@@ -11,13 +11,20 @@ export function walkPicture({ steps, citations, fields, text }) {
 
   function stepNode(step) {
     const leadsFrom = (hit) => steps.filter((next) => parents.get(next) === hit);
-    const shown = step.hits.filter((hit, rank) => rank < HITS_SHOWN || cited.has(hit.memory_id) || leadsFrom(hit).length);
+    const fresh = step.hits.filter((hit) => hit.memory_id !== step.from_memory);
+    const shown = fresh.filter(
+      (hit, rank) => rank < HITS_SHOWN || cited.has(hit.memory_id) || leadsFrom(hit).length,
+    );
     const hits = shown.map((hit) => {
       const words = h("span", { title: hit.text }, hit.speaker && `${hit.speaker}: `, hit.text);
       const label = [words, cited.has(hit.memory_id) && h("small", "cited")];
       return node("hit", label, leadsFrom(hit).map(stepNode), cited.has(hit.memory_id));
     });
-    return node("step", stepLabel(step, question), hits.length ? hits : [node("hit", h("em", "nothing found"), [])]);
+    return node(
+      "step",
+      stepLabel(step, question),
+      hits.length ? hits : [node("hit", h("em", "nothing found"), [])],
+    );
   }
 
   return h("ul.walk", steps.filter((step) => !parents.get(step)).map(stepNode));
@@ -31,7 +38,17 @@ function parentOf(step, earlier) {
 function stepLabel({ reason, why, names, uncovered }, question) {
   if (reason === "question") return h("span", "Recall ", h("q", question));
   if (reason !== "lead") return h("span", why[0].toUpperCase() + why.slice(1));
-  return h("span", "Follow ", h("strong", names.slice(0, 3).join(", ")), uncovered.length > 0 && ` for ${uncovered.join(", ")}`);
+  // The trace holds stems, which read better as the words that were asked.
+  const asked = (question ?? "").toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const sought = uncovered.map(
+    (stem) => asked.find((word) => word.startsWith(stem.replace(/i$/, ""))) ?? stem,
+  );
+  return h(
+    "span",
+    "Follow ",
+    h("strong", names.slice(0, 3).join(", ")),
+    sought.length > 0 && ` for ${sought.join(", ")}`,
+  );
 }
 
 /** A node lies on the path if it is cited or leads to something that is. */

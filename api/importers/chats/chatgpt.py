@@ -1,7 +1,7 @@
 """ChatGPT's export: each conversation is a tree, with a branch per edit or regenerated reply."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from api.importers.chats.fields import Record, branch, expect, known_role, label, moment, spoken_text
 from api.importers.parcel import Entry, fingerprint
@@ -28,7 +28,7 @@ def read_chatgpt(conversation: Record) -> Iterator[Entry]:
             yield Entry(said, (session, key, text))
 
 
-def _live_branch(nodes: dict[str, Record], current: str | None) -> list[str]:
+def _live_branch(nodes: Mapping[str, Record], current: str | None) -> list[str]:
     parents = {key: label(node.get("parent")) for key, node in nodes.items()}
     if current is None or current not in nodes:
         leaves = nodes.keys() - parents.values() or nodes.keys()

@@ -11,7 +11,7 @@ from api.importers.parcel import BrokenFileError
 Record = Mapping[str, Any]
 T = TypeVar("T")
 
-_JSON_NAMES = {dict: "an object", list: "a list", str: "a string"}
+_JSON_NAMES: dict[type, str] = {dict: "an object", list: "a list", str: "a string"}
 _TEXT_PARTS = ("", "text", "input_text", "output_text", "audio_transcription")
 _ROLES = {
     **dict.fromkeys(("user", "human"), "user"),

@@ -18,15 +18,19 @@ def test_each_page_is_a_passage_and_blank_ones_are_reported():
 
 def test_wrapped_lines_are_joined_but_headings_and_items_are_not():
     lines = [
-        "Service",
+        "Maintenance",
         "The boiler is looked after every autumn by",
         "Marta Lind, who has the main-",
         "tenance log.",
     ]
     assert texts(pdf([*lines, "- Valve", "- Pump"]), "home.pdf") == [
-        "Service\nThe boiler is looked after every autumn by Marta Lind, who has the maintenance log."
+        "Maintenance\nThe boiler is looked after every autumn by Marta Lind, who has the maintenance log."
         "\n- Valve\n- Pump"
     ]
+
+
+def test_a_hyphen_that_may_belong_to_the_value_is_kept():
+    assert texts(pdf(["The password is otter-", "lamp."]), "home.pdf") == ["The password is otter-lamp."]
 
 
 def test_a_pdf_that_opens_without_a_password_is_read():
