@@ -11,6 +11,7 @@ import uuid
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import suppress
+from textwrap import shorten
 from typing import Any
 
 from api.cli.client import Connection, connect, space_path
@@ -99,9 +100,14 @@ def _with_sources(reply: dict[str, Any]) -> str:
 
 
 def _explain(trace: dict[str, Any]) -> str:
-    return json.dumps(
-        {key: trace.get(key) for key in ("gate", "steps", "timings_ms")}, indent=2, ensure_ascii=False
-    )
+    gate, lines = trace["gate"], [trace["outcome"]]
+    if trace["outcome"] != "noted":
+        lines[0] += f", gate score {gate['score']:.2f}" + (f", {gate['reason']}" if gate["reason"] else "")
+    for number, step in enumerate(trace.get("steps") or (), 1):
+        lines.append(f"{number}. {step['why']}")
+        lines += [f"   {hit['score']:6.2f}  {shorten(hit['text'] or '', 90)}" for hit in step["hits"][:3]]
+    lines.append(", ".join(f"{stage} {ms:.0f} ms" for stage, ms in trace["timings_ms"].items()))
+    return "\n".join(lines)
 
 
 def _show(text: str) -> None:

@@ -49,13 +49,12 @@ def run(args: Namespace) -> int:
 
 
 def _create(args: Namespace) -> None:
-    spaces = _spaces(args)
-    with open_store(args, resolve(args).config, exclusive=False) as log:
+    spaces, config = _spaces(args), resolve(args).config
+    with open_store(args, config, exclusive=False) as log:
         key, secret = log.keys.create(args.name, {"access": args.access, "spaces": spaces})
     time.sleep(FRESH_SECONDS)
-    print(
-        f"Made key {key.id}: {args.access}, for {', '.join(spaces)}. It is shown only once.", file=sys.stderr
-    )
+    made = f"Made key {key.id} in {'the database' if config.database_url else args.data}"
+    print(f"{made}: {args.access}, for {', '.join(spaces)}. It is shown only once.", file=sys.stderr)
     print(secret)
 
 

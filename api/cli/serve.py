@@ -9,6 +9,7 @@ from contextlib import contextmanager
 import structlog
 
 from api.cli.options import DEFAULT_PORT, add_config_options, add_store_options, open_store, resolve
+from api.version import VERSION
 from runtime.config.sources import ResolvedConfig
 from vault.errors import InvalidInputError
 from vault.log import Log
@@ -46,6 +47,7 @@ def _serve(args: Namespace, resolved: ResolvedConfig, log: Log) -> None:
     if not is_loopback(args.host) and not log.keys.exist():
         _check_exposure(args.host, config.allow_unauthenticated)
     with bind(args.host, args.port) as listener:
+        logger.info("loading_models", version=VERSION)
         app = create_app(resolved, log)
         listener.listen()
         _announce(url_of(listener))
@@ -75,4 +77,4 @@ def _check_exposure(host: str, allowed: bool) -> None:
 def _announce(url: str) -> None:
     logger.info("listening", url=url)
     if sys.stdout.isatty():
-        print(f"\nFieldwalk is ready. Open {url} in a browser, or run `fieldwalk chat`.\n")
+        print(f"\nFieldwalk is ready. Open {url} in a browser.\n")

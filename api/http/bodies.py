@@ -10,10 +10,11 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from api.http.errors import HttpError, error_response
 from api.http.limits import Limits, limits_in_force
+from runtime.config.server import ServerSettings
 from vault.errors import FieldwalkError, InvalidInputError
 
 INLINE_BYTES = 64 * 1024
-NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
+NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{},'))
 HIGH, LOW = rb"\\u[dD][89abAB][0-9a-fA-F]{2}", rb"\\u[dD][c-fC-F][0-9a-fA-F]{2}"
 LONE_SURROGATE = re.compile(rb"%s(?!%s)|%s(?<!%s%s)" % (HIGH, LOW, LOW, HIGH, LOW))
 
@@ -49,19 +50,19 @@ class BodyLimits:
             chunks.append(chunk)
             size += len(chunk)
             self._check_size(size)
-        body, depth = b"".join(chunks), self.limits.settings.max_json_depth
+        body, settings = b"".join(chunks), self.limits.settings
         if not _is_json(request.headers):
             return body
         if size <= INLINE_BYTES:
-            return checked_json(body, depth)
-        return await asyncio.to_thread(checked_json, body, depth)
+            return checked_json(body, settings)
+        return await asyncio.to_thread(checked_json, body, settings)
 
     def _check_size(self, size: int) -> None:
         if size > (limit := self.limits.settings.max_body_bytes):
             raise HttpError(413, "body_too_large", f"the body is over {limit:,} bytes (max_body_bytes)")
 
 
-def checked_json(body: bytes, max_depth: int) -> bytes:
+def checked_json(body: bytes, settings: ServerSettings) -> bytes:
     """The same JSON with U+FFFD for each lone surrogate, as a client that cut an emoji in half sends."""
     try:
         body.decode()
@@ -72,20 +73,24 @@ def checked_json(body: bytes, max_depth: int) -> bytes:
             "the body holds a raw NUL; send UTF-8, with NUL as \\u0000", code="invalid_json"
         )
     plain = body.replace(b"\\\\", b"\\u005c")  # From here on, every backslash starts an escape.
-    if _nested_beyond(plain, max_depth):
-        raise InvalidInputError(f"the JSON is nested over {max_depth} deep (max_json_depth)", code="too_deep")
+    _check_shape(plain, settings.max_json_depth, settings.max_json_values)
     repaired, lone = LONE_SURROGATE.subn(rb"\\ufffd", plain)
     return repaired if lone else body
 
 
-def _nested_beyond(plain: bytes, limit: int) -> bool:
-    if plain.count(b"[") + plain.count(b"{") <= limit:
-        return False
+def _check_shape(plain: bytes, max_depth: int, max_values: int) -> None:
+    """Measured on the bytes: parsing millions of values would hold the interpreter for seconds."""
+    if plain.count(b"[") + plain.count(b"{") <= max_depth and len(plain) <= max_values:
+        return
     marks = np.frombuffer(plain.replace(b'\\"', b"").translate(None, NOT_STRUCTURE), np.uint8)
     quotes = marks == ord('"')
-    brackets = marks[~(quotes | np.logical_xor.accumulate(quotes))]
-    opens = (brackets == ord("[")) | (brackets == ord("{"))
-    return bool(np.cumsum(opens.astype(np.int8) * 2 - 1, dtype=np.int32).max(initial=0) > limit)
+    marks = marks[~(quotes | np.logical_xor.accumulate(quotes))]
+    opens, closes = (marks == ord("[")) | (marks == ord("{")), (marks == ord("]")) | (marks == ord("}"))
+    if np.cumsum(opens.astype(np.int8) - closes, dtype=np.int32).max(initial=0) > max_depth:
+        raise InvalidInputError(f"the JSON is nested over {max_depth} deep (max_json_depth)", code="too_deep")
+    if np.count_nonzero(~closes) > max_values:  # Each value follows a comma or an opening bracket.
+        message = f"the JSON holds over {max_values:,} values (max_json_values)"
+        raise InvalidInputError(message, code="too_many_values")
 
 
 def _is_json(headers: Headers) -> bool:

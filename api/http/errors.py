@@ -1,7 +1,6 @@
 """The one shape of every error reply: `{"error": {"message", "type", "param", "code"}}`."""
 
-import difflib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
 
@@ -102,19 +101,10 @@ def _from_validation(request: Request, problem: Mapping[str, Any]) -> InvalidInp
     if problem["type"] == "json_invalid":
         reason = f"{problem['ctx']['error']} at character {place[0]}"
         return InvalidInputError(f"the body is not valid JSON: {reason}", code="invalid_json")
+    context = problem.get("ctx", {})
+    place += [context["field"]] if "field" in context else []
     if source == "body" and not place and problem["type"] != "value_error":
         return InvalidInputError("send a JSON object as the body, with Content-Type: application/json")
     param = "".join(f"[{part}]" if isinstance(part, int) else f".{part[:64]}" for part in place).lstrip(".")
     reason = problem["msg"].removeprefix("Value error, ")
-    if problem["type"] == "extra_forbidden":
-        close = difflib.get_close_matches(str(place[-1])[:64], set(_field_names(request)), 1)
-        reason = f"unknown field; did you mean {close[0]}?" if close else "unknown field"
-    code = problem.get("ctx", {}).get("code")
-    return InvalidInputError(f"{param or source}: {reason}", param=param or None, code=code)
-
-
-def _field_names(request: Request) -> Iterator[str]:
-    """The fields of the route's body, at any depth."""
-    body = request.scope["route"].body_field.field_info.annotation.model_json_schema()
-    for schema in (body, *body.get("$defs", {}).values()):
-        yield from schema.get("properties", ())
+    return InvalidInputError(f"{param or source}: {reason}", param=param or None, code=context.get("code"))

@@ -1,10 +1,12 @@
 """The bodies of requests and replies."""
 
+import difflib
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from fastapi import Header, Query
-from pydantic import BaseModel, BeforeValidator, ConfigDict, StrictBool
+from pydantic import BaseModel, BeforeValidator, ConfigDict, StrictBool, model_validator
+from pydantic_core import PydanticCustomError
 
 from api.http.limits import COUNTED, MAX_ITEMS, Instant, Label, Metadata, Name, Text, TopK
 from runtime.messages import Outcome
@@ -25,6 +27,18 @@ class RequestBody(BaseModel):
     """Closed to unknown fields: a misspelt `remember` must not store what the caller meant to keep out."""
 
     model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _stop_at_an_unknown_field(cls, body: Any) -> Any:
+        """Pydantic would go on to make an error for each, however many there are."""
+        known = cls.model_fields
+        for field in body if isinstance(body, dict) else ():
+            if field not in known:
+                close = difflib.get_close_matches(field[:64], known, 1)
+                hint = f"did you mean {close[0]}?" if close else f"the fields are {', '.join(known)}"
+                raise PydanticCustomError("unknown_field", f"unknown field; {hint}", {"field": field})
+        return body
 
 
 class Reply(BaseModel):

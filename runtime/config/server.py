@@ -35,6 +35,9 @@ class ServerSettings(Settings):
     max_json_depth: int = Field(default=32, ge=4, le=200)
     """Levels of nesting in a JSON body."""
 
+    max_json_values: int = Field(default=500_000, ge=1)
+    """Values in a JSON body."""
+
     max_unpacked_bytes: int = Field(default=512 * 1024 * 1024, ge=1)
     """Bytes that an imported zip or PDF may unpack to."""
 

@@ -16,12 +16,14 @@ class Status(Reply):
 
 
 @router.get("/healthz")
+@router.head("/healthz", include_in_schema=False)
 async def healthz() -> Status:
     """Liveness: the process answers."""
     return Status(status="ok")
 
 
 @router.get("/readyz")
+@router.head("/readyz", include_in_schema=False)
 async def readyz(services: ServicesDep) -> Status:
     """Readiness: the models are loaded and the log answers."""
     await asyncio.to_thread(services.journal.log.ping)

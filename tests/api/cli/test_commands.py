@@ -55,7 +55,7 @@ def test_chat_keeps_its_session_until_told_otherwise(monkeypatch):
         turns = server.client.get("/v1/spaces/a%2Fb/turns").json()["items"]
 
     assert ran.code == 0
-    assert "Porto" in ran.out and "\x1b" not in ran.out and "gate" in ran.out.lower()
+    assert "Porto" in ran.out and "\x1b" not in ran.out and "answered, gate score" in ran.out
     assert json.loads(once.out)["outcome"] == "answered"
     third, second, first = (turn["session"] for turn in turns)
     assert first == second != third

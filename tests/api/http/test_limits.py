@@ -5,10 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from api.http.bodies import checked_json
+from runtime.config.server import ServerSettings
 from tests.support import app_client
 from vault.errors import InvalidInputError
 
 SMALL = {"max_text_chars": 50, "max_items": 3, "max_k": 12, "max_name_chars": 8, "max_json_depth": 6}
+SMALL |= {"max_json_values": 15}
 JSON = {"Content-Type": "application/json"}
 
 
@@ -33,6 +35,11 @@ def small():
         ("max_items", "chat", lambda n: {"text": "a", "also_read": list("abcd")[:n]}),
         ("max_k", "recall", lambda n: {"queries": ["a"], "k": n}),
         ("max_name_chars", "chat", lambda n: {"text": "a", "session": "s" * n}),
+        (
+            "max_json_values",
+            "memories",
+            lambda n: {"items": [{"text": ",", "metadata": {"": [0] * (n - 5)}}]},
+        ),
         ("max_json_depth", "memories", lambda n: {"items": [{"text": "a", "metadata": nest(n - 3)}]}),
     ],
 )
@@ -98,10 +105,9 @@ def depth_of(value):
 @settings(derandomize=True, deadline=None, max_examples=150)
 @given(VALUES)
 def test_the_byte_scan_agrees_with_a_parser(value):
-    body = json.dumps([value]).encode()
-    text = (
-        json.dumps([value], ensure_ascii=False).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    )
-    assert json.loads(checked_json(body, depth_of([value]))) == json.loads(text)
+    value = [[[[[value]]]]]
+    body, depth = json.dumps(value).encode(), depth_of(value)
+    text = json.dumps(value, ensure_ascii=False).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    assert json.loads(checked_json(body, ServerSettings(max_json_depth=depth))) == json.loads(text)
     with pytest.raises(InvalidInputError):
-        checked_json(body, depth_of(value))
+        checked_json(body, ServerSettings(max_json_depth=depth - 1))
