@@ -2,15 +2,14 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
-from vault.locks import ReadWriteLock
+from vault.cache import IndexCache
 from vault.log import Log
-from vault.log.heads import Head
-from vault.log.vectors import embedder_changed
 from vault.records import Episode
+from vault.space import Space
 from vault.store import VaultStore
 
 
@@ -23,48 +22,6 @@ class View:
     digestion: bytes | None
 
 
-class Space:
-    """A vault changes only by catching up with the log, so the two cannot disagree after a failed write."""
-
-    def __init__(self, name: str, log: Log, embedder: str, dimension: int) -> None:
-        self.name = name
-        self.lock = ReadWriteLock()
-        self.users = 0
-        self.counted_bytes = 0
-        self._log = log
-        self._embedder = embedder
-        self._dimension = dimension
-        self._start_afresh()
-
-    def catch_up(self, head: Head) -> None:
-        if self.seq >= head.changed:
-            return
-        with self.lock.writing():
-            if self.seq >= head.changed:
-                return
-            if self.seq < head.rebuilt:
-                self._start_afresh()
-            try:
-                self._apply(head.seq)
-            except BaseException:
-                self._start_afresh()
-                raise
-
-    def _start_afresh(self) -> None:
-        self.vault = VaultStore(self.name, self._dimension)
-        self.seq = 0
-
-    def _apply(self, upto: int) -> None:
-        removed, links = self._log.memories.events(self.name, self.seq, upto)
-        self.vault.remove(removed)
-        for page in self._log.memories.added(self.name, self.seq, upto):
-            if foreign := {logged.embedder for logged in page} - {self._embedder}:
-                raise embedder_changed(foreign.pop(), self._embedder)
-            self.vault.add([logged.episode for logged in page])
-        self.vault.link([link for batch in links.values() for link in batch])
-        self.seq = upto
-
-
 class Spaces:
     def __init__(self, log: Log, embedder: str, dimension: int, budget_bytes: int) -> None:
         self.nbytes = 0
@@ -72,6 +29,7 @@ class Spaces:
         self._embedder = embedder
         self._dimension = dimension
         self._budget = budget_bytes
+        self._files = IndexCache(log.cache_folder, embedder, dimension) if log.cache_folder else None
         self._guard = threading.Lock()
         self._loaded: OrderedDict[str, Space] = OrderedDict()
 
@@ -100,16 +58,26 @@ class Spaces:
         with self.open(names, changing=changing) as views:
             yield views
 
-    def erased(self, name: str) -> None:
-        """Let go of erased text now, and not at the space's next use."""
-        if name in self._loaded:
+    def purge(self, erased: Iterable[str] = ()) -> None:
+        """Let go of erased text now, not at a space's next use: in these spaces and in every index file."""
+        due = {name for name in erased if name in self._loaded}
+        if self._files:
+            for label in self._files.tidy():
+                head = self._log.head(label.space)
+                if not head.rebuilt <= label.seq <= head.seq:
+                    self._files.drop(label.space)
+                elif label.seq < min(head.erased, head.changed):
+                    due.add(label.space)
+        for name in sorted(due):
             with self.open([name]):
                 pass
 
     @contextmanager
     def _use(self, name: str) -> Iterator[Space]:
         with self._guard:
-            space = self._loaded.get(name) or Space(name, self._log, self._embedder, self._dimension)
+            space = self._loaded.get(name) or Space(
+                name, self._log, self._embedder, self._dimension, self._files
+            )
             self._loaded[name] = space
             self._loaded.move_to_end(name)
             space.users += 1

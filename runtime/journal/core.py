@@ -30,6 +30,7 @@ class Core:
         log.vectors.claim(embedder.identity)
         try:
             log.purge()
+            self.loaded.purge()
         except StorageError as error:
             structlog.get_logger().warning("an interrupted erasure is still unfinished", code=error.code)
 

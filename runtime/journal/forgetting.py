@@ -33,6 +33,5 @@ class Forgetting(Core):
     def _erase(self, erase: Callable[[Erasure], T]) -> T:
         with self.log.erase() as erasure:
             found = erase(erasure)
-        for space in erasure.spaces:
-            self.loaded.erased(space)
+        self.loaded.purge(erasure.spaces)
         return found

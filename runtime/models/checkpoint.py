@@ -56,10 +56,11 @@ class Checkpoint:
     def pools_first_token(self) -> bool:
         return bool(self._json(_POOLING).get("pooling_mode_cls_token"))
 
-    def graph(self, head: "Head") -> bytes:
+    def graph(self, head: "Head") -> Path | bytes:
+        """The cached file if there can be one: onnxruntime would keep bytes in memory beside its own copy."""
         path = _cache_folder() / f"{self.digest}-{head}-v{_GRAPH_VERSION}.onnx"
         if path.is_file():
-            return path.read_bytes()
+            return path
         # Imported late: only a model's first load needs them.
         from safetensors.numpy import load_file
 
@@ -67,7 +68,7 @@ class Checkpoint:
 
         graph = build_graph(self.config, load_file(self.folder / "model.safetensors"), head)
         _store(path, graph)
-        return graph
+        return path if path.is_file() else graph
 
     def _json(self, file: str) -> dict[str, Any]:
         path = self.folder / file

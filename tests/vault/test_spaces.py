@@ -42,3 +42,13 @@ def test_a_catch_up_that_fails_half_way_leaves_no_half_vault(sqlite_store, monke
         patch.setattr(memories, "added", failing)
         recalled(runtime, "boiler")
     assert runtime.recall(["boiler"]) == sqlite_store.runtime().recall(["boiler"]) != [[]]
+
+
+def test_the_gaps_that_replaced_memories_leave_are_closed(sqlite_store, monkeypatch):
+    monkeypatch.setattr("vault.space._TOLERATED_GAPS", 5)
+    runtime = sqlite_store.runtime()
+    for number in range(30):
+        runtime.journal.put_fact("default", "door code", str(number))
+        assert recalled(runtime, "door code") == [str(number)]
+    with runtime.journal.loaded.open(["default"]) as (view,):
+        assert view.vault.added <= 7

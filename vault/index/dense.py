@@ -1,67 +1,129 @@
-"""The FAISS index."""
+"""The vectors, searched with FAISS: all of them where they are few, else a shortlist from their codes."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import faiss
 import numpy as np
-from numpy.typing import NDArray
 
+from vault.index import Dump, Parts
+from vault.index.codes import Codes
+from vault.index.picking import NO_ROWS, Mask, Rows, best
 from vault.records import Vector
 
-Rows = NDArray[np.int64]
-Mask = NDArray[np.bool_]
+EXACT_ROWS = 30_000
+"""A search among at most this many rows is exact."""
 
-# FAISS's scores differ in the last bit between single and batched search. So it only shortlists, with
-# room to spare, and the order comes from `cosines`.
-_SPARE = 16
+_SHORTLIST = 800
+# The last bits of FAISS's products depend on the CPU, so the order of near ties comes from `cosines`.
+_ROUNDING = 1e-5
+
+
+@dataclass(frozen=True, eq=False)
+class Scan:
+    """A query's products with some rows: with every row that it may see, if `exact`."""
+
+    query: Vector
+    rows: Rows
+    products: Vector
+    exact: bool
 
 
 class DenseIndex:
+    """The vectors lie in a bytearray, which grows in place. FAISS's flat index would copy them all."""
+
     def __init__(self, dimension: int) -> None:
         self.dimension = dimension
-        self._index = faiss.IndexFlatIP(max(dimension, 1))
+        self._floats = bytearray()
+        self._held = bytearray()  # for each row, whether it is live and has a vector
+        self._count = 0
+        self._codes: Codes | None = None
 
     def add(self, vectors: Sequence[Vector | None]) -> None:
-        """One row each. A row without a vector holds zeros and must be masked out of searches."""
-        matrix = np.zeros((len(vectors), self._index.d), np.float32)
-        for row, vector in enumerate(vectors):
-            if vector is not None and self.dimension:
-                matrix[row] = vector
-        self._index.add(matrix)
+        """One row each."""
+        matrix = np.zeros((len(vectors), self.dimension), np.float32)
+        held = [vector is not None and self.dimension > 0 for vector in vectors]
+        for row in np.flatnonzero(held).tolist():
+            matrix[row] = vectors[row]
+        self._floats += matrix.tobytes()
+        self._held += bytes(held)
+        self._count += sum(held)
+        if self._codes:
+            self._codes.add(matrix)
+        self._encode()
+
+    def remove(self, rows: Sequence[int]) -> None:
+        for row in filter(self._held.__getitem__, rows):
+            self._matrix()[row] = self._held[row] = 0
+            self._count -= 1
+            if self._codes and row <= self._codes.last_sampled:
+                self._codes = None
+        self._encode()
+
+    def has_vector(self, rows: Rows) -> Mask:
+        return self._mask()[rows]
 
     def vectors(self, rows: Rows) -> Vector:
-        vectors: Vector = self._index.reconstruct_batch(rows)[:, : self.dimension]
-        return vectors
+        return self._matrix().take(rows, axis=0)
 
     def cosines(self, query: Vector, rows: Rows) -> Vector:
         """Bit for bit the same whichever rows are asked for together, which `@` is not."""
         cosines: Vector = (self.vectors(rows) * query).sum(axis=1)
         return cosines
 
-    def nearest(self, queries: Sequence[Vector], count: int, allowed: Mask) -> list[Rows]:
-        """For each query the `count` nearest allowed rows. Among equals the earlier row wins."""
-        if not self.dimension or not allowed.any():
-            return [np.zeros(0, np.int64) for _ in queries]
-        faiss.omp_set_num_threads(1)  # binds only the calling thread
-        bits = np.packbits(allowed, bitorder="little")
-        selector = None if allowed.all() else faiss.IDSelectorBitmap(bits)
-        _, found = self._index.search(
-            np.stack(queries), count + _SPARE, params=faiss.SearchParameters(sel=selector)
-        )
-        shortlists = [rows[rows >= 0] for rows in found]
+    def scan(self, queries: Sequence[Vector], count: int, allowed: Mask) -> list[Scan]:
+        """One pass for all the queries, deep enough to find the `count` nearest allowed rows of each."""
+        allowed = allowed & self._mask()
+        matrix = np.array(queries, np.float32)
+        if self._codes is None or np.count_nonzero(allowed) <= EXACT_ROWS:
+            rows = np.flatnonzero(allowed)
+            return [Scan(query, rows, self._products(query, rows), True) for query in matrix]
+        shortlists = self._codes.search(matrix, max(_SHORTLIST, 4 * count), allowed)
         return [
-            best(rows, self.cosines(query, rows), count)
-            for query, rows in zip(queries, shortlists, strict=True)
+            Scan(query, rows, self._products(query, rows), False)
+            for query, rows in zip(matrix, shortlists, strict=True)
         ]
+
+    def nearest(self, scan: Scan, count: int, within: Mask | None = None) -> Rows:
+        """The `count` nearest rows, or those `within` a part of the allowed. The earlier of equals wins."""
+        rows, products = scan.rows, scan.products
+        if within is not None:
+            inside = np.flatnonzero(within[rows])
+            if not scan.exact and len(inside) < max(2 * count, _SHORTLIST // 8):  # too thin to trust
+                return self.nearest(self.scan([scan.query], count, within)[0], count)
+            rows, products = rows[inside], products[inside]
+        if len(rows) > count:
+            rows = rows[products >= np.partition(products, -count)[-count] - _ROUNDING]
+        return best(rows, self.cosines(scan.query, rows), count) if len(rows) else NO_ROWS
 
     @property
     def nbytes(self) -> int:
-        return int(self._index.ntotal * self._index.d * 4)
+        return len(self._floats) + len(self._held) + (self._codes.nbytes if self._codes else 0)
 
+    def dump(self) -> Dump:
+        """Without the codes, which keep a trace of removed vectors."""
+        return [self._floats, self._held]
 
-def best(rows: Rows, scores: NDArray[np.floating], count: int) -> Rows:
-    """The `count` rows with the highest scores, in order. Among equals the earlier row wins."""
-    if len(rows) > 4 * count:
-        contenders = scores >= np.partition(scores, -count)[-count]
-        rows, scores = rows[contenders], scores[contenders]
-    return rows[np.lexsort((rows, -scores))[:count]]
+    def load(self, parts: Parts) -> None:
+        self._floats, self._held = next(parts), next(parts)
+        self._count = self._held.count(1)
+        self._encode()
+
+    def _encode(self) -> None:
+        if self._codes is None and self._count > EXACT_ROWS:
+            self._codes = Codes(self._matrix(), np.flatnonzero(self._mask()))
+
+    def _products(self, query: Vector, rows: Rows) -> Vector:
+        products = np.empty(len(rows), np.float32)
+        if len(rows):
+            faiss.omp_set_num_threads(1)  # binds only the calling thread
+            pointers = map(faiss.swig_ptr, (products, query, self._matrix(), rows))
+            faiss.fvec_inner_products_by_idx(*pointers, self.dimension, 1, len(rows))  # type: ignore[attr-defined]
+        return products
+
+    def _matrix(self) -> Vector:
+        """A view, like `_mask`. While one is kept, no row can be added."""
+        return np.ndarray((len(self._held), self.dimension), np.float32, self._floats)
+
+    def _mask(self) -> Mask:
+        return np.frombuffer(self._held, np.bool_)

@@ -26,11 +26,15 @@ __all__ = ["ApiKey", "Flip", "Log", "SpaceSummary", "open_log"]
 
 
 class Log:
-    """Safe to share between threads. `folder` is the data folder, if the log lives in one."""
+    """Safe to share between threads. `folder` is the data folder, if the log lives in one.
 
-    def __init__(self, database: Database, folder: Path | None, cleanup: ExitStack) -> None:
+    Only the holder of the folder's lock has a `cache_folder`: another process could save what was erased.
+    """
+
+    def __init__(self, database: Database, folder: Path | None, cleanup: ExitStack, *, locked: bool) -> None:
         self.database = database
         self.folder = folder
+        self.cache_folder = folder / "index" if folder and locked else None
         self.memories = Memories(database)
         self.turns = Turns(database)
         self.vectors = Vectors(database)
@@ -111,7 +115,7 @@ def open_log(
             upgrade(database)
         elif stored_format(database, database) < FORMAT:
             raise NotFoundError("there is no up-to-date Fieldwalk store here; `fieldwalk serve` sets one up")
-        return Log(database, folder, cleanup.pop_all())
+        return Log(database, folder, cleanup.pop_all(), locked=exclusive and not read_only)
 
 
 def _open_postgres(url: str, read_only: bool) -> Database:

@@ -5,19 +5,21 @@ from dataclasses import dataclass
 
 from vault.log.database import Row, Sql, Transaction
 
-_COLUMNS = "head, changed, erased, rebuilt, digestion"
+_COLUMNS = "head, changed, erased, rebuilt, digestion, memories"
 
 
 @dataclass(frozen=True, slots=True)
 class Head:
     """`seq` numbers the latest write. The next three number the latest write that changed the vault, that
-    erased something, and that made every earlier copy of the vault useless."""
+    erased something, and that made every earlier copy of the vault useless. `memories` counts the
+    live ones."""
 
     seq: int = 0
     changed: int = 0
     erased: int = 0
     rebuilt: int = 0
     digestion: bytes | None = None
+    memories: int = 0
 
 
 @dataclass(frozen=True, slots=True)
