@@ -30,6 +30,7 @@ DECAY = 0.7
 EVIDENCE_TERMS = 0.3
 STAND_IN = 0.35
 SIDE_TERMS = 0.3
+TITLE = 2.0
 _MOST_CARRIED = 16
 _ENDING = 400
 
@@ -165,7 +166,10 @@ class Dialogue:
         return FieldState(
             F=vector,
             terms=weighted,
-            names=tuple((name, 1.0) for name in dict.fromkeys((*question.titles, *question.names))),
+            names=_strongest(
+                ((title, 1.0 if title.islower() else TITLE) for title in question.titles),
+                ((name, 1.0) for name in (*question.names, *question.called)),
+            ),
             scale=scale_of(self._embedder),
             speakers=tuple(map(fold, question.speakers)),
             period=(period.start.timestamp(), period.end.timestamp()) if period else None,

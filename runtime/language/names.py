@@ -19,7 +19,7 @@ _VERB_AFTER_NAME = re.compile(
     r"['’]s\b|\s+(?:(?:also|now|still|just|never|always|recently)\s+)?"
     r"(?:is|was|has|had|and|can|will|does|did|went|got|took|met|left|won|ran|grew|wrote|bought|gave|made|said|told|\w{2,}(?:s|ed))\b"
 )
-_SENTENCE_START = re.compile(r"""(?:^|[.!?:\n]|\[)[\s"“'(*#-]*$""")
+_SENTENCE_START = re.compile(r"""(?:^|(?<!\b[A-Z])[.!?:\n]|\[)[\s"“'(*#-]*$""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,13 +92,7 @@ def _closed(run: list[re.Match[str]]) -> Iterator[list[re.Match[str]]]:
 
 
 def _opens_sentence(text: str, word: re.Match[str]) -> bool:
-    return bool(
-        _SENTENCE_START.search(
-            text[max(word.start() - 6, 0) : word.start()]
-            if word.start() <= 6
-            else "x" + text[word.start() - 6 : word.start()]
-        )
-    )
+    return bool(_SENTENCE_START.search(text, max(word.start() - 6, 0), word.start()))
 
 
 def _acts_like_name(text: str, word: re.Match[str]) -> bool:

@@ -33,7 +33,7 @@ class Question:
     """`text` is the plain question; in `first_person`, the one speaker that it names is "I", as in their own words.
 
     `terms` are what it is about, apart from `speakers` and dates. `things` are the terms of what someone has
-    ("my cat"). `personal` says that the answer must be about the asker or the speakers, not about someone else.
+    ("my cat"). `titles` are its phrases that some passage is about; `called` is how it names its speakers. `personal` says that the answer must be about the asker or the speakers, not about someone else.
     """
 
     text: str
@@ -42,6 +42,7 @@ class Question:
     things: tuple[str, ...] = ()
     category: str | None = None
     names: tuple[str, ...] = ()
+    called: tuple[str, ...] = ()
     titles: tuple[str, ...] = ()
     speakers: tuple[str, ...] = ()
     personal: bool = False
@@ -76,7 +77,8 @@ def read_question(asks: str, asker: str | None, now: datetime, vocabulary: Vocab
         names=tuple(
             name.text for name in names_in(undated) if english and set(terms(name.text)) & set(topic)
         ),
-        titles=_titles(text, vocabulary),
+        called=tuple(called),
+        titles=tuple(title for title in _titles(text, vocabulary) if set(terms(title)) & set(topic)),
         speakers=tuple(dict.fromkeys(speakers)),
         personal=not about_assistant and _is_personal(lowered, [fold(word) for word in called]),
         kind="overview" if overview else kind_of(text),

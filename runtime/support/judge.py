@@ -1,6 +1,6 @@
 """Weighs hits as answers to a question. The costly models see only the few that are close."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -16,7 +16,8 @@ from runtime.support.aboutness import in_own_voice, is_about
 from runtime.support.coverage import Coverage
 from runtime.support.excerpts import Excerpt, Sentence, excerpts_of, sentences_of
 from vault.field import Hit
-from vault.ranking import WEIGHTS
+from vault.index.subjects import subject_key, subject_keys
+from vault.weights import WEIGHTS
 
 CLOSE = 3.0
 MOST_EXCERPTS = 6
@@ -56,15 +57,24 @@ class Judge:
         self._scores: dict[tuple[str, str], float] = {}
         self._readings: dict[tuple[str, str, int], Reading | None] = {}
 
-    def weigh(
-        self, question: Question, hits: Sequence[Hit], bridge: Sequence[Sentence] = ()
-    ) -> list[Candidate]:
-        """Strongest first. `bridge` is the evidence through which the walk reached these hits."""
-        key = (question, *hits[: self._top_k], *bridge)
+    def weigh(self, question: Question, hits: Sequence[Hit]) -> list[Candidate]:
+        """The hits that come close to the best, as candidates, strongest first."""
+        key = (question, *hits[: self._top_k])
         if key not in self._weighed:
-            candidates = self._shortlist(question, hits[: self._top_k], tuple(bridge))
-            self._weighed[key] = sorted(self.rerank(question, candidates), key=lambda each: -each.strength)
+            self._weighed[key] = self._reranked(question, self._shortlist(question, hits[: self._top_k]))
         return self._weighed[key]
+
+    def weigh_bridged(
+        self, question: Question, reached: Sequence[tuple[Hit, tuple[Sentence, ...]]]
+    ) -> list[Candidate]:
+        """Each hit with the sentences through which the walk reached it. They vouch for whom it is about."""
+        coverage, found = Coverage(question, self.vocabulary), []
+        for hit, bridge in reached:
+            if _usable(question, hit):
+                for excerpt in islice(self._excerpts(hit, coverage), 1):
+                    bridged = replace(excerpt, context=(*bridge, *excerpt.context))
+                    found.append(replace(self._candidate(question, bridged, coverage), about=True))
+        return self._reranked(question, found)
 
     def sentences(self, hit: Hit) -> list[Sentence]:
         key = (hit.space, hit.memory.id, hit.spans)
@@ -72,10 +82,10 @@ class Judge:
             self._sentences[key] = sentences_of(hit.memory, hit.spans)
         return self._sentences[key]
 
-    def rerank(self, question: Question, candidates: Sequence[Candidate]) -> list[Candidate]:
+    def _reranked(self, question: Question, candidates: Sequence[Candidate]) -> list[Candidate]:
         reranker = self._models.reranker
         if reranker is None:
-            return list(candidates)
+            return sorted(candidates, key=lambda each: -each.strength)
         pairs = {
             each: (_wording(question, each), each.excerpt.text)
             for each in candidates
@@ -84,10 +94,11 @@ class Judge:
         new = sorted(set(pairs.values()) - self._scores.keys(), key=lambda pair: -len(pair[1]))
         with self._stopwatch.stage("rerank"):
             self._scores.update(zip(new, reranker.score(new), strict=True))
-        return [
+        scored = [
             replace(each, relevance=self._scores[pairs[each]], reranked=True) if each in pairs else each
             for each in candidates
         ]
+        return sorted(scored, key=lambda each: -each.strength)
 
     def read(self, question: Question, candidates: Sequence[Candidate]) -> list[Reading | None]:
         """None where there is no reader, no short answer to find, or text that the reader cannot read."""
@@ -104,32 +115,29 @@ class Judge:
             self._readings.update(zip(new, reader.read(new), strict=True))
         return [self._readings[items[each]] if each in items else None for each in candidates]
 
-    def _shortlist(
-        self, question: Question, hits: Sequence[Hit], bridge: tuple[Sentence, ...]
-    ) -> list[Candidate]:
+    def _shortlist(self, question: Question, hits: Sequence[Hit]) -> list[Candidate]:
+        """A long passage that the question's words do not settle gives several excerpts."""
         coverage = Coverage(question, self.vocabulary)
-        usable = [hit for hit in hits if (hit.memory.role == "assistant") <= question.about_assistant]
+        most, reach = (2 * MOST_EXCERPTS, 1.5 * CLOSE) if question.several else (MOST_EXCERPTS, CLOSE)
         found: list[Candidate] = []
-        for hit in sorted(usable, key=lambda hit: -_impartial_score(question, hit)):
+        for hit in sorted(hits, key=lambda hit: -_impartial_score(question, hit)):
             own = [each.recall for each in found if each.about]
-            if len(found) >= MOST_EXCERPTS * (1 + question.several) and own:
-                break
-            if own and _impartial_score(question, hit) < own[0] - CLOSE * (1 + question.several / 2):
-                break
-            excerpts = excerpts_of(hit, self.sentences(hit), coverage, self._shelf.vault_of(hit.memory))
-            for excerpt in islice(excerpts, 1 if len(own) > 1 else 3):
-                candidate = self._candidate(
-                    question, replace(excerpt, context=(*bridge, *excerpt.context)), coverage, bool(bridge)
-                )
+            far = own and (len(found) >= most or _impartial_score(question, hit) < own[0] - reach)
+            named = hit.name in question.titles and all(each.excerpt.hit.name != hit.name for each in found)
+            if not _usable(question, hit) or (far and not named):
+                continue
+            for excerpt in islice(self._excerpts(hit, coverage), 1 if len(own) > 1 else 3):
+                candidate = self._candidate(question, excerpt, coverage)
                 if candidate.about or sum(not each.about for each in found) < 2:
                     found.append(candidate)
                 if candidate.coverage > 0.7 or hit.spans[0][1] - hit.spans[0][0] < 450:
                     break
         return found
 
-    def _candidate(
-        self, question: Question, excerpt: Excerpt, coverage: Coverage, bridged: bool
-    ) -> Candidate:
+    def _excerpts(self, hit: Hit, coverage: Coverage) -> Iterator[Excerpt]:
+        return excerpts_of(hit, self.sentences(hit), coverage, self._shelf.vault_of(hit.memory))
+
+    def _candidate(self, question: Question, excerpt: Excerpt, coverage: Coverage) -> Candidate:
         share = coverage.share(excerpt.terms)
         kinds = [
             term for term in question.terms if term not in excerpt.terms and members(term) & excerpt.key.terms
@@ -139,11 +147,19 @@ class Judge:
         return Candidate(
             excerpt,
             coverage=share,
-            about=bridged or is_about(question, excerpt, coverage.wanted),
+            about=is_about(question, excerpt, coverage.wanted),
             recall=_impartial_score(question, excerpt.hit),
             relevance=9 * share + 5 * (excerpt.hit.closeness if legible else share) - 8,
-            hops=int(bridged),
         )
+
+
+def is_subject(hit: Hit, name: str) -> bool:
+    """Whether the hit is titled with the name, or opens with it."""
+    return subject_key(name) in subject_keys(hit.memory)
+
+
+def _usable(question: Question, hit: Hit) -> bool:
+    return question.about_assistant or hit.memory.role != "assistant"
 
 
 def _impartial_score(question: Question, hit: Hit) -> float:

@@ -13,8 +13,8 @@ from runtime.language.spelling import Vocabulary
 from runtime.support.coverage import Coverage, meets
 from runtime.support.excerpts import Excerpt, is_reference_text
 from runtime.support.judge import Candidate
-from vault.ranking import said_in
 from vault.terms import terms, words
+from vault.weights import said_in
 
 _NUMBER_WORDS, _TIME_WORDS, _RECENT = map(word_set, ("number_words", "time_words", "recency_words"))
 _PLACE_WORDS, _LASTING = word_set("place_words"), frozenset(terms(" ".join(word_set("lasting_verbs"))))
@@ -108,6 +108,8 @@ def _is_another_time(question: Question, excerpt: Excerpt) -> bool:
     }:
         return False
     if said_in(memory.at.timestamp(), (period.start.timestamp(), period.end.timestamp())):
+        return False
+    if memory.at < period.end and _LASTING.intersection(question.terms):
         return False
     return (
         memory.at > period.end

@@ -8,7 +8,8 @@ from runtime.revision import rerank
 from runtime.shelf import Hits, Shelf
 from runtime.support.judge import Judge
 from runtime.walk.finding import Finding, conclude, settled
-from runtime.walk.trail import MOST_LEADS, Step, Trail, follow
+from runtime.walk.ranking import ranked
+from runtime.walk.trail import Step, Trail, follow
 from vault.field import Hit
 from vault.records import Memory
 
@@ -35,7 +36,7 @@ def generate(
     prebuilt = prebuilt_first_recall
     fits = isinstance(prebuilt, Hits) and shelf.would_recall(prebuilt, field)
     first = Step("question", field, prebuilt if isinstance(prebuilt, Hits) and fits else shelf.recall(field))
-    trails = _trails(first, shelf, judge, MOST_LEADS)
+    trails = _trails(first, shelf, judge)
     findings = [
         conclude(trail.steps[0].field.question, trail.candidates, shelf, judge, strictness, now)
         for trail in trails
@@ -52,17 +53,18 @@ def retrieve(
     if not walk:
         return [(hit.memory, hit.score) for hit in first.hits]
     best: dict[str, tuple[Memory, float]] = {}
-    trails = _trails(first, shelf, judge, MOST_LEADS)
-    top = max((score for trail in trails for _, score in trail.ranked), default=0.0)
-    for trail in trails:
+    trails = _trails(first, shelf, judge)
+    rankings = [[(hit.memory, score) for hit, score in ranked(trail)] for trail in trails]
+    top = max((ranking[0][1] for ranking in rankings if ranking), default=0.0)
+    for trail, ranking in zip(trails, rankings, strict=True):
         revisions = settled(trail.steps[0].field.question, trail.candidates, shelf, judge, now)
-        for memory, score in rerank([(hit.memory, score) for hit, score in trail.ranked], revisions):
-            level = score + top - trail.ranked[0][1]  # each part's best comes before any part's second
+        for memory, score in rerank(ranking, revisions):
+            level = score + top - ranking[0][1]  # each part's best comes before any part's second
             if memory.id not in best or level > best[memory.id][1]:
                 best[memory.id] = (memory, level)
     return sorted(best.values(), key=lambda pair: -pair[1])
 
 
-def _trails(first: Step, shelf: Shelf, judge: Judge, most_leads: int) -> list[Trail]:
+def _trails(first: Step, shelf: Shelf, judge: Judge) -> list[Trail]:
     starts = (Step("part", part, shelf.recall(part)) for part in first.field.parts)
-    return [follow(start, shelf, judge, most_leads) for start in (starts if first.field.parts else [first])]
+    return [follow(start, shelf, judge) for start in (starts if first.field.parts else [first])]

@@ -10,14 +10,16 @@ from runtime.language.names import PERSON_NOUNS, WORD, Mention, names_in, posses
 from runtime.language.question import Question
 from runtime.support.coverage import Coverage, meets
 from runtime.support.excerpts import Sentence
-from runtime.support.judge import Candidate, Judge
+from runtime.support.judge import Candidate, Judge, is_subject
 from vault.terms import terms, words
 
 TOWARD_EVIDENCE = 0.15
 COVERED_TERMS = 0.25
+NAMES = 2.0
 ANCHORED = 0.25
 NEAR_BEST = 2.5
 _MOST_NAMES = 12
+_NESTING = re.compile(r" of | (?:that|who|whose|which) |'s ")  # twice: "the age of the author of ..."
 _INTRODUCED = re.compile(r"(?:\b(?:is|was|called|named|by)|:) ([^\W\d_]+)\b|^([^\W\d_]+) ")
 
 
@@ -39,7 +41,7 @@ class Lead:
             terms=tuple(
                 (term, weight * COVERED_TERMS if term in covered else weight) for term, weight in field.terms
             ),
-            names=tuple((name, 2 * weight) for name, (weight, _) in self.names.items()),
+            names=tuple((name, NAMES * weight) for name, (weight, _) in self.names.items()),
             speakers=(),
         )
 
@@ -52,18 +54,30 @@ def next_lead(
     coverage = Coverage(question, judge.vocabulary)
     if not own or not (coverage.uncovered(own[0].excerpt.terms) or question.names):
         return None
-    for candidate in own:
+    subjects = _subjects(question, own)
+    for candidate in dict.fromkeys([*subjects, *own]):
         excerpt = candidate.excerpt
-        named = excerpt.hit.name is not None and not candidate.hops
+        named = candidate in subjects
         anchored = named or (
             candidate.coverage >= ANCHORED and candidate.strength >= own[0].strength - NEAR_BEST
         )
         uncovered = coverage.uncovered(excerpt.key.terms.union(terms(excerpt.lead_in)))
-        if excerpt.hit.memory.id in followed or not anchored or not uncovered:
+        unfinished = uncovered or (named and len(_NESTING.findall(question.text)) > 1)
+        if excerpt.hit.memory.id in followed or not anchored or not unfinished:
             continue
         if names := _names(question, candidate, coverage, judge):
             return Lead(candidate, names, tuple(uncovered))
     return None
+
+
+def _subjects(question: Question, candidates: Sequence[Candidate]) -> list[Candidate]:
+    """For each thing that the question names, the strongest candidate about it."""
+    about = (
+        [each for each in candidates if not each.hops and is_subject(each.excerpt.hit, title)]
+        for title in question.titles
+        if not title.islower()
+    )
+    return [found[0] for found in about if found]
 
 
 def _names(
