@@ -30,8 +30,8 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command. Exits 2 on bad input and 1 on any other failure, with one line that says why."""
-    words = sys.argv[1:] if argv is None else list(argv)
-    args = _parser(words[0] if words else None).parse_args(words)
+    words = list(sys.argv[1:] if argv is None else argv) or ["--help"]
+    args = _parser(words[0]).parse_args(words)
     try:
         return int(args.run(args))
     except BrokenPipeError:
@@ -46,7 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 130
 
 
-def _parser(chosen: str | None) -> ArgumentParser:
+def _parser(chosen: str) -> ArgumentParser:
     parser = ArgumentParser(prog="fieldwalk", description="A chat server that remembers what it is told.")
     parser.add_argument("--version", action="version", version=f"fieldwalk {VERSION}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)

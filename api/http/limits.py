@@ -98,7 +98,9 @@ def _parse_instant(value: Any) -> datetime:
 
 
 Name = Annotated[
-    str, AfterValidator(_held_to(Limits.name)), _stated("maxLength", "max_name_chars", minLength=1)
+    str,
+    AfterValidator(_held_to(Limits.name)),
+    _stated("maxLength", "max_name_chars", minLength=1, pattern=r"^[^\x00-\x1f\x7f]+$"),
 ]
 PathName = Annotated[Name, BeforeValidator(lambda name: name.replace(ESCAPED_SLASH, "/"))]
 Text = Annotated[
