@@ -1,30 +1,31 @@
 """Claims: clauses in their context, with pronouns and clipped corrections filled in from what went before."""
 
-from bisect import bisect_right
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from functools import lru_cache
 from itertools import islice
 
-from runtime.language.acts import acts
+from runtime.revision.cues import lead_in, lowered
 from runtime.revision.ellipsis import completed, is_clipped
 from runtime.revision.grammar import clauses_of
 from runtime.revision.grammar.clause import Clause
 from runtime.revision.grammar.subjects import Subject
+from runtime.revision.sentences import Sentence, within
 from vault.records import Memory
 from vault.store import VaultStore
-from vault.terms import fold, terms
+from vault.terms import fold
 
 Key = tuple[str, int]
-Sentence = tuple[int, int, frozenset[str]]
 
 NEARBY_MEMORIES = 4
 _NEARBY_CLAUSES = 6
+_NEARBY_CHARACTERS = 1000
 _FRESH = timedelta(days=1)
 _THIRD_PERSON = frozenset(["his", "her", "their"])
+_LONGEST_LEAD_IN = 50
+_LAST_SENTENCE = re.compile(r"(?:^|[.!?\n]\s*)(\w[^.!?\n]*)[.!\s]*$")
 _LONGEST_CHAIN = 12
-_LONGEST_CACHED = 4000
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -54,63 +55,43 @@ class Claim:
         return fold(self.memory.speaker or "")
 
 
-@lru_cache(maxsize=2048)
-def _told(text: str) -> tuple[Sentence, ...]:
-    return tuple(
-        (start, end, frozenset(terms(text[start:end]))) for (start, end), asks in acts(text) if not asks
-    )
-
-
 class ClaimReader:
     """Reads claims from a vault, each once. It holds for one unchanged state of that vault."""
 
     def __init__(self, vault: VaultStore) -> None:
         self.vault = vault
-        self._sentences: dict[str, tuple[Sentence, ...]] = {}
+        self._unresolved: dict[Key, list[Claim]] = {}
         self._claims: dict[Key, Claim] = {}
-
-    def sentences(self, memory: Memory) -> tuple[Sentence, ...]:
-        """The sentences that tell something, with their terms."""
-        if memory.id not in self._sentences:
-            split = _told if len(memory.text) <= _LONGEST_CACHED else _told.__wrapped__
-            self._sentences[memory.id] = split(memory.text)
-        return self._sentences[memory.id]
 
     def claims(self, memory: Memory, start: int, end: int) -> list[Claim]:
         """The claims of the sentences that overlap a span."""
-        sentences = self._within(memory, start, end)
-        return [self._resolved(raw, 0) for sentence in sentences for raw in self._raw(memory, sentence)]
+        return [claim for sentence in within(memory.text, start, end) for claim in self.of(memory, sentence)]
 
-    def holding(self, memory: Memory, start: int, end: int, term: str) -> list[Claim]:
-        """The claims of the last few sentences in a span that have a term."""
-        sentences = [sentence for sentence in self._within(memory, start, end) if term in sentence[2]]
-        return [claim for s in sentences[-_NEARBY_CLAUSES:] for claim in self.claims(memory, s[0], s[1])]
+    def of(self, memory: Memory, sentence: Sentence) -> list[Claim]:
+        return [self._resolved(raw, 0) for raw in self._raw(memory, sentence)]
 
     def before(self, claim: Claim) -> Iterator[Claim]:
         """The few claims said just before this one, nearest first."""
         return (self._resolved(raw, 0) for raw in self._earlier(claim))
 
-    def _within(self, memory: Memory, start: int, end: int) -> tuple[Sentence, ...]:
-        sentences = self.sentences(memory)
-        first = bisect_right(sentences, start, key=lambda sentence: sentence[1])
-        return sentences[first : bisect_right(sentences, end - 1, key=lambda sentence: sentence[0])]
-
     def _raw(self, memory: Memory, sentence: Sentence) -> list[Claim]:
         start, end, _ = sentence
-        order = self.vault.order(memory.id)
-        return [Claim(memory, order, (start, end), clause) for clause in clauses_of(memory.text[start:end])]
+        if (memory.id, start) not in self._unresolved:
+            order, clauses = self.vault.order(memory.id), clauses_of(memory.text[start:end])
+            self._unresolved[memory.id, start] = [
+                Claim(memory, order, (start, end), clause) for clause in clauses
+            ]
+        return self._unresolved[memory.id, start]
 
     def _earlier(self, claim: Claim) -> Iterator[Claim]:
-        def backwards(memory: Memory, sentences: tuple[Sentence, ...]) -> Iterator[Claim]:
-            return (raw for sentence in reversed(sentences) for raw in reversed(self._raw(memory, sentence)))
+        def backwards(memory: Memory, end: int) -> Iterator[Claim]:
+            for sentence in reversed(within(memory.text, end - _NEARBY_CHARACTERS, end)):
+                yield from (raw for raw in reversed(self._raw(memory, sentence)) if raw.span[0] < end)
 
         def every() -> Iterator[Claim]:
-            own = self.sentences(claim.memory)
-            upto = bisect_right(own, claim.sentence[0], key=lambda sentence: sentence[0])
-            nearby = own[max(0, upto - _NEARBY_CLAUSES) : upto]
-            yield from (raw for raw in backwards(claim.memory, nearby) if raw.key < claim.key)
+            yield from backwards(claim.memory, claim.span[0])
             for memory in self._previous(claim.memory):
-                yield from backwards(memory, self.sentences(memory))
+                yield from backwards(memory, len(memory.text))
 
         return islice(every(), _NEARBY_CLAUSES)
 
@@ -136,7 +117,7 @@ class ClaimReader:
         if clause.subject.form == "person pronoun" or clause.subject.possessor & _THIRD_PERSON:
             person = next(filter(None, map(_person_in, earlier)), None)
             return replace(claim, clause=_about(person, clause)) if person else claim
-        closes_message = claim.span[1] >= self.sentences(claim.memory)[-1][1]
+        closes_message = claim.span[1] >= len(claim.memory.text) - 1
         if is_clipped(clause, closes_message):
             for distance, old in enumerate(c for c in earlier if c.clause.terms and _may_answer(claim, c)):
                 if whole := completed(clause, old.clause, adjacent=distance == 0):
@@ -145,13 +126,16 @@ class ClaimReader:
 
     def _with_carried_cues(self, claim: Claim) -> Claim:
         """In "That's wrong. It's Friday." the second sentence is the correction."""
-        if claim.key[1] == 0:
+        if claim.clause.start or not claim.sentence[0]:
             return claim
-        last = next(self._earlier(claim), None)
-        if last is None or last.memory is not claim.memory or last.clause.terms:
+        opening = lowered(claim.memory.text[max(0, claim.sentence[0] - _LONGEST_LEAD_IN) : claim.sentence[0]])
+        last = _LAST_SENTENCE.search(opening)
+        read, cues = lead_in(last[1]) if last else (0, set())
+        if not last or read < len(last[1]):
             return claim
-        cues = claim.clause.cues | (last.clause.cues & {"correction", "change"})
-        return replace(claim, clause=replace(claim.clause, cues=cues))
+        return replace(
+            claim, clause=replace(claim.clause, cues=claim.clause.cues | (cues & {"correction", "change"}))
+        )
 
 
 def _person_in(claim: Claim) -> Subject | None:

@@ -67,4 +67,4 @@ KINDS = {word: kind for kind in _DATA["kinds"] for word in word_set(kind)}
 PERSONAL_KINDS = {kind: tuple(terms(_LISTS[kind])) for kind in ("diet", "marriage")}
 SLOT_CLUES = {slot: tuple(terms(row["clues"])) for slot, row in _DATA["slots"].items()}
 SLOT_NOUNS = {noun: slot for slot, row in _DATA["slots"].items() for noun in terms(row["nouns"])}
-QUESTIONS = {name: re.compile(pattern) for name, pattern in _DATA["questions"].items()}
+QUESTIONS = {name: re.compile(_expanded(source)) for name, source in _DATA["questions"].items()}

@@ -1,20 +1,25 @@
 """Finds the claims that revise a claim, or that it revises, at a cost that does not grow with the vault."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from runtime.revision.claims import NEARBY_MEMORIES, Claim, ClaimReader, Key
 from runtime.revision.cues import is_correction, speaks_of_change
+from runtime.revision.grammar.clause import Clause
 from runtime.revision.lexicon import PERSONAL_KINDS, SLOT_CLUES, term_set
-from runtime.revision.rules import revises
+from runtime.revision.rules import adds_to, revises
 from runtime.revision.rules.identity import Context
 from runtime.revision.rules.replacements import HABITS
+from runtime.revision.sentences import holding
 from vault.records import Memory
 from vault.store import VaultStore
+from vault.terms import fold
 
 _RAREST_TERMS = 3
 _PASSAGES_PER_TERM = 12
 _FOLLOWING_CHARACTERS = 300
 _LINKED_CHARACTERS = 4000
+_TERSE_TERMS = 5
 _LONGEST_CHAIN = 24
 _SWITCHES = tuple(term_set("switches"))
 
@@ -27,10 +32,14 @@ class Revisions:
         self.reader = ClaimReader(vault)
         self._context = Context(self.reader)
         self._related: dict[Key, list[Claim]] = {}
-        self._found: dict[tuple[str, str, str | None], list[Claim]] = {}
+        self._signalling: dict[str, list[Memory]] = {}
+        self._passages: dict[str, list[tuple[Memory, int, int]]] = {}
 
     def revises(self, new: Claim, old: Claim) -> bool:
         return revises(new, old, self._context)
+
+    def adds_to(self, new: Claim, old: Claim) -> bool:
+        return adds_to(new, old, self._context)
 
     def newer(self, claim: Claim) -> list[Claim]:
         return [other for other in self._candidates(claim) if self.revises(other, claim)]
@@ -70,13 +79,22 @@ class Revisions:
 
     def _nearby(self, claim: Claim) -> Iterator[Claim]:
         memory, start = claim.memory, claim.sentence[0]
-        yield from self.reader.claims(memory, start, claim.sentence[1] + _FOLLOWING_CHARACTERS)
+        end = claim.sentence[1] + _FOLLOWING_CHARACTERS
+        if _signals(memory.text[start:end]):
+            yield from self.reader.claims(memory, start, end)
         if claim.clause.cues & {"correction", "change"}:
             yield from self.reader.before(claim)
-        for any_session in (False, True):
-            for later in self.vault.following(memory.id, NEARBY_MEMORIES, any_session=any_session):
-                if _could_bear_on(later, claim) and _signals(later.text[:_FOLLOWING_CHARACTERS]):
-                    yield from self.reader.claims(later, 0, _FOLLOWING_CHARACTERS)
+        for later in self._following(memory):
+            if _could_bear_on(later, claim):
+                yield from self.reader.claims(later, 0, _FOLLOWING_CHARACTERS)
+
+    def _following(self, memory: Memory) -> list[Memory]:
+        """Those of the next memories, in the session and in the log, that signal a correction or a change."""
+        if memory.id not in self._signalling:
+            later = self.vault.following(memory.id, NEARBY_MEMORIES)
+            later += self.vault.following(memory.id, NEARBY_MEMORIES, any_session=True)
+            self._signalling[memory.id] = [m for m in later if _signals(m.text[:_FOLLOWING_CHARACTERS])]
+        return self._signalling[memory.id]
 
     def _linked(self, claim: Claim) -> Iterator[Claim]:
         for link in self.vault.links(claim.memory.id):
@@ -86,40 +104,52 @@ class Revisions:
 
     def _by_keyword(self, claim: Claim) -> Iterator[Claim]:
         clause = claim.clause
-        is_event = "past" in clause.cues and clause.relation not in SLOT_CLUES and not clause.values
-        if not clause.relation or "doubt" in clause.cues or is_event:
+        if not _is_revisable(clause):
             return
-        own = sorted(clause.terms | clause.subject.terms, key=lambda term: (self.vault.frequency(term), term))
-        shared = [term for term in own if self.vault.frequency(term) > 1][:_RAREST_TERMS]
-        clues = SLOT_CLUES.get(clause.relation, _SWITCHES if clause.relation in HABITS else ())
-        if clause.subject.is_person and clause.relation == "be":  # "I'm vegetarian": look for the other diets
-            clues = (
-                *clues,
-                *(term for kind in sorted(clause.kinds) for term in PERSONAL_KINDS.get(kind, ())),
-            )
-        subject = (clause.subject.head, *sorted(self._context.names(claim)))
-        for term in dict.fromkeys(filter(None, (*shared, *subject, *sorted(clues)))):
-            yield from self._holding(term, claim)
+        own = clause.terms | clause.subject.terms
+        shared = sorted((count, term) for term in own if (count := self.vault.frequency(term)) > 1)
+        clues = (clause.subject.head, *sorted(self._context.names(claim)), *sorted(_clues(clause)))
+        for term in dict.fromkeys(filter(None, (*(term for _, term in shared[:_RAREST_TERMS]), *clues))):
+            for memory, start, end in self._holding(term):
+                for sentence in (
+                    holding(memory.text, start, end, term) if _could_bear_on(memory, claim) else ()
+                ):
+                    first, last, said = sentence
+                    promising = term in clues or len(said) <= _TERSE_TERMS or len(said & own) > 1
+                    if promising or _signals(memory.text[first:last]):
+                        yield from self.reader.of(memory, sentence)
 
-    def _holding(self, term: str, claim: Claim) -> list[Claim]:
-        key = (term, claim.memory.role, claim.memory.title)
-        if key not in self._found:
-            self._found[key] = [
-                other
-                for memory, start, end in self.vault.holding(term, _PASSAGES_PER_TERM)
-                if _could_bear_on(memory, claim)
-                for other in self.reader.holding(memory, start, end, term)
-            ]
-        return self._found[key]
+    def _holding(self, term: str) -> list[tuple[Memory, int, int]]:
+        if term not in self._passages:
+            self._passages[term] = self.vault.holding(term, _PASSAGES_PER_TERM)
+        return self._passages[term]
+
+
+def _is_revisable(clause: Clause) -> bool:
+    """Wishes, bare events and clauses about an unknown "it" are only ever corrected on the spot."""
+    is_event = "past" in clause.cues and clause.relation not in SLOT_CLUES and not clause.values
+    has_subject = clause.subject.form == "self" or bool(clause.subject.terms)
+    return bool(clause.relation) and has_subject and not is_event and "doubt" not in clause.cues
+
+
+def _clues(clause: Clause) -> Iterator[str]:
+    """Terms that a revision may have although the clause has not."""
+    yield from SLOT_CLUES.get(clause.relation, _SWITCHES if clause.relation in HABITS else ())
+    if clause.subject.is_person and clause.relation == "be":  # "I'm vegetarian": the other diets
+        yield from (term for kind in clause.kinds for term in PERSONAL_KINDS.get(kind, ()))
 
 
 def _could_bear_on(memory: Memory, claim: Claim) -> bool:
-    """Spares reading what `same_voice` would turn away."""
-    if memory.role == claim.memory.role:
-        return memory.role in ("user", "assistant") and memory.title == claim.memory.title
-    return "assistant" not in (memory.role, claim.memory.role)
+    """Spares reading what the rules would turn away."""
+    own = claim.memory
+    if claim.clause.subject.form in ("self", "mine") and fold(memory.speaker or "") != claim.speaker:
+        return False
+    if memory.role == own.role:
+        return memory.role in ("user", "assistant") and memory.title == own.title
+    return "assistant" not in (memory.role, own.role)
 
 
+@lru_cache(maxsize=4096)
 def _signals(text: str) -> bool:
     return is_correction(text) or speaks_of_change(text)
 

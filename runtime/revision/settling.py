@@ -12,7 +12,7 @@ from runtime.revision.statements import Settled, Statement
 from vault.store import VaultStore
 
 _LOOKED_UP = 6
-_TYPED = frozenset(["number", "day", "time", "colour"])
+_FAR_BEHIND = 6.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,13 +25,16 @@ class _Change:
 
 def settle(question: str, statements: Sequence[Statement], vault: VaultStore, now: datetime) -> Settled:
     """`statements` come best first. Those of another vault, a shared handbook say, pass through."""
-    asked, revisions = Asked.of(question, now), Revisions(vault)
-    claims = [_claims(s, revisions) if vault.get(s.memory.id) else [] for s in statements]
+    if not statements:
+        return Settled(())
+    asked, revisions = Asked.of(question, now, statements[0].text), Revisions(vault)
+    claims = [_claims(statement, revisions) for statement in statements]
     recalled = [claim for found in claims for claim in found]
     current: dict[tuple[str, int], Statement] = {}
     superseded, displaced = [], []
     for rank, (statement, own) in enumerate(zip(statements, claims, strict=True)):
-        changes = _changes(own, recalled if rank >= _LOOKED_UP else None, asked, revisions)
+        far = rank >= _LOOKED_UP or statement.score < statements[0].score - _FAR_BEHIND
+        changes = _changes(own, recalled if far else None, asked, revisions)
         standing = _standing(statement, own, changes, asked, revisions)
         for stands in standing:
             current.setdefault((stands.memory.id, stands.start), stands)
@@ -40,11 +43,40 @@ def settle(question: str, statements: Sequence[Statement], vault: VaultStore, no
             superseded.append((old, new) if revisions.latest(change.claim) else (new, old))
         if standing and standing[0].memory is not statement.memory:
             displaced.append((statement, standing[0]))
-    ordered, overtaken = newest_first(list(current.values()), asked)
-    return Settled(tuple(ordered), tuple(superseded), (*displaced, *overtaken))
+    holding = list(current.values())
+    alongside = _alongside(holding, asked, revisions)
+    if (
+        not alongside
+        and (newest := newest_first(holding, asked, revisions.reader))
+        and _holds(newest, revisions)
+    ):
+        displaced.append((holding[0], newest))
+        holding = [
+            newest,
+            *(s for s in holding if (s.memory.id, s.start) != (newest.memory.id, newest.start)),
+        ]
+    return Settled(tuple(holding), tuple(superseded), tuple(displaced), alongside)
+
+
+def _holds(statement: Statement, revisions: Revisions) -> bool:
+    return not any(revisions.newer(claim) for claim in _claims(statement, revisions))
+
+
+def _alongside(holding: Sequence[Statement], asked: Asked, revisions: Revisions) -> tuple[Statement, ...]:
+    def answers(statement: Statement) -> list[Claim]:
+        return [claim for claim in _claims(statement, revisions) if asked.is_open_in(claim)]
+
+    best = answers(holding[0]) if holding else []
+    return tuple(
+        other
+        for other in holding[1:]
+        if any(revisions.adds_to(claim, first) for first in best for claim in answers(other))
+    )
 
 
 def _claims(statement: Statement, revisions: Revisions) -> list[Claim]:
+    if not revisions.vault.get(statement.memory.id):
+        return []
     claims = revisions.reader.claims(statement.memory, statement.start, statement.end)
     return [claim for claim in claims if claim.span[0] < statement.end and claim.span[1] > statement.start]
 
@@ -64,7 +96,7 @@ def _changes(
 
 
 def _versions_asked(claim: Claim, asked: Asked, revisions: Revisions) -> list[Claim]:
-    if asked.view != "now" and not _is_own_word(claim, asked):
+    if asked.view != "now":
         chain = revisions.chain(claim)
         return asked.pick(chain) if len(chain) > 1 else []
     latest = revisions.latest(claim)
@@ -72,15 +104,15 @@ def _versions_asked(claim: Claim, asked: Asked, revisions: Revisions) -> list[Cl
         return []
     if asked.past_tense and asked.names_value_of(claim, latest) and "correction" not in latest[0].clause.cues:
         return [claim]  # "When did I join Larkspur?"
+    if (
+        all(_is_one_of_several(new, claim) and not asked.terms & new.clause.object for new in latest)
+        and asked.terms & claim.clause.object
+    ):
+        return [claim]  # "Do I like apples?" after "I like apples and pears" and "I don't like pears"
     stated = [
         new for new in latest if "negative" not in new.clause.cues or asked.names_value_of(claim, latest)
     ]
     return [*(stated or latest), *([claim] if _outlives(claim, latest, asked) else [])]
-
-
-def _is_own_word(claim: Claim, asked: Asked) -> bool:
-    """ "My old sneakers" is the name of the thing if that is what the speaker called it."""
-    return asked.view == "previous" and not asked.past_tense and "old" in asked.terms & claim.clause.terms
 
 
 def _outlives(old: Claim, latest: Sequence[Claim], asked: Asked) -> bool:
@@ -91,9 +123,7 @@ def _outlives(old: Claim, latest: Sequence[Claim], asked: Asked) -> bool:
     untouched = old.clause.kinds - restated if restated & old.clause.kinds else frozenset()
     if "place" in asked.kinds and restated <= {"day", "time"}:
         return bool(restated)
-    return (
-        bool(asked.kinds & untouched) and not asked.kinds & restated & _TYPED and not asked.kinds & restated
-    )
+    return bool(asked.kinds & untouched) and not asked.kinds & restated
 
 
 def _is_said(value: str, claim: Claim) -> bool:
@@ -102,7 +132,9 @@ def _is_said(value: str, claim: Claim) -> bool:
 
 def _is_one_of_several(ending: Claim, old: Claim) -> bool:
     listed = " and " in old.clause.wording or ", " in old.clause.wording
-    return listed and bool(old.clause.object - ending.clause.object) and bool(ending.clause.object)
+    return (
+        listed and "negative" in ending.clause.cues and frozenset() < ending.clause.object < old.clause.object
+    )
 
 
 def _standing(

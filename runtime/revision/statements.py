@@ -26,8 +26,10 @@ class Settled:
 
     `superseded` pairs each revised statement with its revision. `displaced` pairs each given statement
     that lost its rank with the one that took it; for a question about the past that is an older one.
+    `alongside` are those of `current` that are true together with the first: one more allergy or hobby.
     """
 
     current: tuple[Statement, ...]
     superseded: tuple[tuple[Statement, Statement], ...] = ()
     displaced: tuple[tuple[Statement, Statement], ...] = ()
+    alongside: tuple[Statement, ...] = ()

@@ -38,7 +38,7 @@ def read_predicate(low: str, at: int, stop: int, subject: Subject, *, fragment: 
     if not _NEGATIONS.isdisjoint(helpers):
         flags = flags | {"doubt"} if "change" in flags else flags ^ {"negative"}
     if subject.form == "self" and ("will" in helpers or "'ll" in helpers):
-        flags.add("doubt")
+        flags |= {"doubt", "intention"}
     if "used to" in helpers:
         flags.add("former")
     elif "change" not in flags and (

@@ -1,12 +1,14 @@
 """When one claim takes the place of another. In doubt both stay."""
 
 from runtime.revision.claims import Claim
+from runtime.revision.grammar.subjects import COMPANIONS
 from runtime.revision.lexicon import SLOT_CLUES
 from runtime.revision.rules import replacements, reversals
 from runtime.revision.rules.comparing import differ, is_negative, is_signalled
 from runtime.revision.rules.identity import Context, same_subject, same_voice
 
 _LONG_MESSAGE = 300
+_NO_ADDITION = frozenset(["negative", "former", "doubt", "correction"])
 _REPLACEMENTS = (
     replacements.named_value,
     replacements.same_slot,
@@ -37,6 +39,19 @@ def revises(new: Claim, old: Claim, context: Context) -> bool:
     if "addition" in n.cues or ("past" in n.cues and not is_signalled(n)):
         return False
     return any(rule(new, old, context) for rule in _REPLACEMENTS)
+
+
+def adds_to(new: Claim, old: Claim, context: Context) -> bool:
+    """Whether two claims give one subject two of something that it can have several of."""
+    n, o = new.clause, old.clause
+    if n.relation != o.relation or not differ(n, o) or (n.cues | o.cues) & _NO_ADDITION:
+        return False
+    if n.relation == "be":
+        several = n.subject.head in COMPANIONS and n.kinds == o.kinds == {"name"}
+        several = several or (n.wording.split()[:2] == o.wording.split()[:2] and bool(n.object & o.object))
+    else:
+        several = n.relation in replacements.PLURAL_VERBS or "addition" in n.cues | o.cues
+    return several and same_voice(new, old) and same_subject(new, old, context)
 
 
 def _outdates(present: Claim, other: Claim) -> bool:

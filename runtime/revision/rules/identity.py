@@ -3,6 +3,7 @@
 from runtime.revision.claims import Claim, ClaimReader
 from runtime.revision.ellipsis import names_attribute
 from runtime.revision.grammar.subjects import Subject
+from runtime.revision.sentences import holding
 from vault.terms import terms
 
 _INTRODUCTIONS_READ = 8
@@ -31,7 +32,8 @@ class Context:
             given = {
                 frozenset(terms(" ".join(other.clause.of_kind("name"))))
                 for memory, start, end in self.reader.vault.holding(subject.head, _INTRODUCTIONS_READ)
-                for other in self.reader.holding(memory, start, end, subject.head)
+                for sentence in holding(memory.text, start, end, subject.head)
+                for other in self.reader.of(memory, sentence)
                 if _introduces(other)
                 and (other.speaker, other.clause.subject.terms) == (key[0], subject.terms)
             }

@@ -17,7 +17,7 @@ from runtime.revision.rules.comparing import (
 from runtime.revision.rules.identity import Context, mentions, same_subject
 
 HABITS = term_set("habits") | {"be", "have", "car"}
-_PLURAL_VERBS = term_set("plural_verbs") | {"have"}
+PLURAL_VERBS = term_set("plural_verbs") | {"have"}
 _SOLE_VERBS = term_set("sole_verbs")
 _SHORT_OBJECT = 2
 _LONGEST_VALUE = 5
@@ -116,7 +116,7 @@ def same_verb(new: Claim, old: Claim, context: Context) -> bool:
         return _overlap(n, o) or (_alike(n, o) and not kinds)
     if "past" in n.cues:
         return False
-    if n.relation in _PLURAL_VERBS:
+    if n.relation in PLURAL_VERBS:
         return "instead" in n.terms and _alike(n, o)
     return _overlap(n, o) or (_alike(n, o) and not kinds and not is_indefinite(n))
 

@@ -1,6 +1,8 @@
 from datetime import timedelta
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from runtime.language.sentences import sentence_spans
 from runtime.messages import Message
@@ -106,3 +108,54 @@ def test_of_near_equal_rivals_the_newest_goes_first_unless_the_past_is_asked():
 def test_statements_of_another_vault_pass_through():
     foreign = Statement(Memory("elsewhere", "I live in Bergen.", START), 0, 17, 1.0, 0)
     assert settle("Where do I live?", [foreign], vault_of(["I moved to Turin."]), NOW).current == (foreign,)
+
+
+@pytest.mark.parametrize(
+    ("told", "question", "together"),
+    [
+        (["I'm allergic to peanuts.", "I'm allergic to shellfish."], "What am I allergic to?", True),
+        (["Odile plays the viola.", "Odile plays chess."], "What does Odile play?", True),
+        (["Odile plays the viola.", "Pim plays chess."], "What does Odile play?", False),
+        (["I like figs.", "I like cycling."], "Do I like figs?", False),
+        (["I like figs.", "I don't like cycling."], "What do I like?", False),
+    ],
+)
+def test_facts_that_are_true_together_are_marked_so(told, question, together):
+    vault = vault_of(told)
+    alongside = settle(question, recalled(question, vault), vault, NOW).alongside
+    assert [statement.text for statement in alongside] == (told[1:] if together else [])
+
+
+@pytest.mark.parametrize(
+    "later", ["My neighbour has 5 cats.", "I fed 5 cats.", "I might get 5 cats.", "I have 5 dogs."]
+)
+def test_a_newer_number_about_something_else_does_not_overtake(later):
+    vault = vault_of([Message("I have 2 cats.", at=START - timedelta(days=9)), later])
+    assert in_force("How many cats do I have?", vault)[0] == "I have 2 cats."
+
+
+def test_a_correction_is_found_deep_inside_a_long_message():
+    filler = "The minutes were read and approved. " * 300
+    vault = vault_of(["I live in Bergen.", f"{filler}I moved to Turin. {filler}"])
+    assert in_force("Where do I live?", vault) == ["I moved to Turin."]
+
+
+WORDS = sorted({word for scenario in SCENARIOS for told in scenario.told for word in told.text.split()})
+ODDITIES = ["İ", "ß", "猫", "😀", "\n", ",", ":", "*", "'s", "-", "…", "in 0000", "in 1900", "\x00"]
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(
+    st.lists(
+        st.lists(st.sampled_from(WORDS) | st.sampled_from(ODDITIES), min_size=1, max_size=9),
+        min_size=2,
+        max_size=5,
+    )
+)
+def test_any_words_settle_into_verbatim_statements(lines):
+    *told, question = (" ".join(words) for words in lines)
+    vault = vault_of(told)
+    statements = recalled(question, vault)
+    current = settle(question, statements, vault, NOW).current
+    assert bool(current) == bool(statements)
+    assert all(0 <= each.start < each.end <= len(each.memory.text) for each in current)
