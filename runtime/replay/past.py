@@ -28,6 +28,11 @@ class PastSpace:
         self._overrides = {key: getattr(config, key) for key in overridden if key in INGEST_SETTINGS}
         self._rewind()
 
+    def _rewind(self) -> None:
+        self._vault = VaultStore(self._name, self._embedder.dimension)
+        self._seq = 0
+        self._digestion: bytes | None = None
+
     def at(self, seq: int) -> VaultStore:
         if seq < self._seq:
             self._rewind()
@@ -46,11 +51,6 @@ class PastSpace:
         if logged is None:
             return None
         return logged.episode if self._usable(logged) else self._ingest([logged])[0].episode
-
-    def _rewind(self) -> None:
-        self._vault = VaultStore(self._name, self._embedder.dimension)
-        self._seq: int = 0
-        self._digestion: bytes | None = None
 
     def _add(self, page: Sequence[Logged], links: dict[int, list[Link]]) -> None:
         """Add a page of memories. The links of a write that is digested again replace those in `links`."""

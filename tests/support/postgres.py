@@ -37,7 +37,8 @@ class Postgres:
         self.start()
 
     def start(self):
-        options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=''"
+        # The tests kill processes and never the machine, so they lose nothing without fsync.
+        options = f"-p {self.port} -h 127.0.0.1 -c unix_socket_directories='' -c fsync=off"
         self._run("pg_ctl", "start", "--wait", "-o", options, "-l", self.folder / "server.log")
 
     def crash(self):
@@ -45,12 +46,13 @@ class Postgres:
         self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
 
     def new_database(self):
+        """The URL of an empty store. It is a schema, which costs far fewer files than a database."""
         import psycopg
 
         name = f"test_{uuid.uuid4().hex}"
         with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
-        return self.url(name)
+            connection.execute(f"CREATE SCHEMA {name}")
+        return f"{self.url('postgres')}?options=-csearch_path%3D{name}"
 
     def url(self, database):
         return f"postgresql://tester@127.0.0.1:{self.port}/{database}"

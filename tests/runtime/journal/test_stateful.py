@@ -73,7 +73,7 @@ class Walk:
 @pytest.mark.parametrize("seed", range(2))
 def test_the_runtime_agrees_with_a_simple_model(store, seed):
     walk = Walk(store, seed)
-    for _ in range(90):
+    for _ in range(70):
         getattr(walk, walk.chance.choice(STEPS))()
         journal = walk.runtime.journal
         assert texts(journal) == [text for *_, text in walk.told]

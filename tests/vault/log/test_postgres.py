@@ -14,7 +14,7 @@ import pytest
 
 from runtime import RuntimeConfig
 from runtime.replay import replay
-from tests.support import app_client, serve, unavailable
+from tests.support import app_client, bearer, serve, unavailable
 from tests.support.postgres import free_port, postgres, unprivileged
 from tests.support.stores import Store, texts
 from vault.errors import InvalidInputError, StorageError
@@ -79,6 +79,21 @@ def send_until_acknowledged(replicas, number):
     raise AssertionError("never acknowledged")
 
 
+def check_flips_deletes_and_revocations_spread(url, one, other):
+    one.client.patch("/v1/admin/flags", json={"unified_ingest": False})
+    assert other.client.get("/v1/admin/flags").json()["flags"]["unified_ingest"]["value"] is False
+    (memory_id,) = one.remember("brief", [{"text": "The gym opens at six."}])
+    assert other.post("brief", "recall", queries=["gym"], k=1)["results"] != [[]]
+    one.client.delete(f"/v1/spaces/brief/memories/{memory_id}")
+    assert other.post("brief", "recall", queries=["gym"], k=1)["results"] == [[]]
+    with open_log(None, url) as log:
+        headers = bearer(log, "admin")
+        wait_until(lambda: other.client.get("/v1/spaces").status_code == 401)
+        assert other.client.get("/v1/spaces", headers=headers).status_code == 200
+        log.keys.revoke(log.keys.all()[0].id)
+        wait_until(lambda: other.client.get("/v1/spaces", headers=headers).status_code == 401)
+
+
 def test_three_replicas_act_as_one_server_through_a_kill_and_a_database_crash():
     url, numbers, acknowledged, stop = postgres().new_database(), count(), [], threading.Event()
     with replicas_on(url, 3) as replicas, app_client(profile="recommended") as single:
@@ -111,6 +126,7 @@ def test_three_replicas_act_as_one_server_through_a_kill_and_a_database_crash():
         found = [replica.post("load", "recall", queries=acknowledged[-20:], k=1) for replica in replicas[1:]]
         assert found[0] == found[1]
         assert [hits[0]["text"] for hits in found[0]["results"]] == acknowledged[-20:]
+        check_flips_deletes_and_revocations_spread(url, *replicas[1:])
     with open_log(None, url, read_only=True) as log:
         report = replay(log, RuntimeConfig())
     assert report.turns > len(TALK) and report.differences == []
@@ -122,9 +138,9 @@ def pooled_url():
     if not program:
         unavailable("PgBouncer is not installed: apt install pgbouncer")
     server, port = postgres(), free_port()
-    database, settings = server.new_database().rpartition("/")[2], server.folder / "pgbouncer.ini"
+    settings = server.folder / "pgbouncer.ini"
     settings.write_text(
-        f"[databases]\npooled = host=127.0.0.1 port={server.port} dbname={database} user=tester\n"
+        f"[databases]\npooled = host=127.0.0.1 port={server.port} dbname=postgres user=tester\n"
         f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = any\n"
         "pool_mode = transaction\ndefault_pool_size = 2\nserver_round_robin = 1\n"
     )
