@@ -41,7 +41,7 @@ def settle(question: str, statements: Sequence[Statement], vault: VaultStore, no
         for change in changes:
             old, new = _clause_of(change.claim, statement), _clause_of(change.instead[0], statement)
             superseded.append((old, new) if revisions.latest(change.claim) else (new, old))
-        if standing and standing[0].memory is not statement.memory:
+        if standing and standing[0].memory.id != statement.memory.id:
             displaced.append((statement, standing[0]))
     holding = list(current.values())
     alongside = _alongside(holding, asked, revisions)

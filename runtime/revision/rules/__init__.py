@@ -32,7 +32,7 @@ def revises(new: Claim, old: Claim, context: Context) -> bool:
         return same_subject(new, old, context)
     if new.when < old.when or _looks_back(new, old):
         return False
-    if not is_signalled(n) and (new.memory is old.memory or _is_local(new) or _is_local(old)):
+    if not is_signalled(n) and (new.memory.id == old.memory.id or _is_local(new) or _is_local(old)):
         return False
     if is_negative(n) or is_negative(o):
         return reversals.reversal(new, old, context)
