@@ -15,7 +15,8 @@ from vault import weights
 from vault.field import Field
 from vault.index.dense import DenseIndex, Scan
 from vault.index.keywords import KeywordIndex
-from vault.index.picking import NO_ROWS, Mask, Rows, Scores, add_up, among, best, lookup
+from vault.index.matches import TermMatches
+from vault.index.picking import NO_ROWS, Mask, Rows, Scores, among, best, distinct, lookup
 from vault.index.rows import RowTable
 from vault.index.subjects import subject_key
 from vault.terms import terms
@@ -56,7 +57,7 @@ class Ranking:
         rows: Rows = np.concatenate(
             [*seeds, self._table.next[leading], self._table.previous[leading]], dtype=np.int32
         )
-        rows = _distinct(rows[rows >= 0])
+        rows = distinct(rows[rows >= 0])
         rows = rows[self._allowed[rows]]
         keywords = self._keyword_scores(rows)
         closeness = self._closeness(rows, keywords)
@@ -66,7 +67,7 @@ class Ranking:
         order = np.lexsort((-rows, -scores))
         return Ranked(rows[order], scores[order], closeness[order], name[order])
 
-    def _term_matches(self) -> list[tuple[Rows, Scores]]:
+    def _term_matches(self) -> TermMatches:
         """Each term's rows and what it adds there. A long question is damped, or it drowns the vector."""
         index = self._keywords
         known = [
@@ -76,7 +77,7 @@ class Ranking:
         ]
         damping = math.sqrt(max(sum(weight for _, weight in known), 0.5))
         matches = [(index.matches(term, self._table.length), weight / damping) for term, weight in known]
-        return [(rows, strength * weight) for (rows, strength), weight in matches]
+        return TermMatches([(rows, each * weight) for (rows, each), weight in matches], self._table.count)
 
     def _name_matches(self) -> list[tuple[Rows, float, int]]:
         """For each name, the rows that hold it and those about it, with what it adds there."""
@@ -92,16 +93,12 @@ class Ranking:
 
     def _shortlists(self, scan: Scan, count: int) -> list[Rows]:
         """The best by vector, keyword and name; and where the field favours few rows, the best of those."""
-        matching, total = add_up(self._matches)
-        shortlists = [self._dense.nearest(scan, count), _best_within(self._allowed, matching, total, count)]
+        shortlists = [self._dense.nearest(scan, count), self._matches.best(count, self._allowed)]
         favoured = self._favoured()
         if 3 * np.count_nonzero(favoured) < 2 * np.count_nonzero(self._allowed):
-            shortlists += (
-                self._dense.nearest(scan, count, favoured),
-                _best_within(favoured, matching, total, count),
-            )
+            shortlists += (self._dense.nearest(scan, count, favoured), self._matches.best(count, favoured))
         if self._mentions:
-            named = _distinct(np.concatenate([rows[:count] for rows, _, _ in self._mentions]))
+            named = distinct(np.concatenate([rows[:count] for rows, _, _ in self._mentions]))
             shortlists.append(best(named, self._name_scores(named)[0], count))
         return shortlists
 
@@ -127,9 +124,7 @@ class Ranking:
         before, after = self._table.previous[rows], self._table.next[rows]
         nearby = np.stack([rows, before, self._table.previous[before], after, self._table.next[after]])
         shares = np.array(self._weights.nearby)[:, None]
-        total = np.zeros(len(rows))
-        for holding, scores in self._matches:
-            total += (lookup(holding, scores, nearby) * shares).max(axis=0)
+        total: Scores = (self._matches.at(nearby) * shares).max(axis=1).sum(axis=0)
         return total
 
     def _closeness(self, rows: Rows, keywords: Scores) -> Scores:
@@ -166,7 +161,10 @@ class Ranking:
         )
         scores += self._weights.dated * table.timed[rows]
         if field.period:
-            scores += self._weights.period * self._in_period(rows, field.period)
+            within = (table.at[rows] >= field.period[0]) & (table.at[rows] < field.period[1])
+            scores += (
+                self._weights.period * self._in_period(rows, field.period) + self._weights.within * within
+            )
         if not field.about_assistant:
             scores += self._weights.assistant * table.assistant[rows]
         return scores
@@ -179,14 +177,3 @@ class Ranking:
 
     def _in_period(self, rows: Rows | slice, period: tuple[float, float]) -> Mask:
         return np.asarray(weights.said_in(self._table.at[rows], period))
-
-
-def _best_within(mask: Mask, rows: Rows, scores: Scores, count: int) -> Rows:
-    inside = np.flatnonzero(mask.take(rows) & (scores > 0))
-    return best(rows[inside], scores[inside], count)
-
-
-def _distinct(rows: Rows) -> Rows:
-    """`np.unique`, which is several times slower on so few."""
-    rows = np.sort(rows)
-    return np.concatenate([rows[:1], rows[1:][rows[1:] != rows[:-1]]])

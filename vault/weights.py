@@ -9,7 +9,10 @@ _DAY = 86_400
 
 @dataclass(frozen=True)
 class Weights:
-    """`nearby` is how much a term counts in the passage itself, the two before it and the two after it."""
+    """`nearby` is how much a term counts in the passage itself, the two before it and the two after it.
+
+    `period` is for what may be about the period asked for; what was said `within` it gains a little more.
+    """
 
     dense: float = 4.5
     keywords: float = 3.0
@@ -23,6 +26,7 @@ class Weights:
     subject: float = 2.5
     speaker: float = 2.7
     period: float = 3.4
+    within: float = 0.4
     time: float = 1.6
     length: float = 0.8
     assistant: float = -6.0

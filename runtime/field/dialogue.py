@@ -108,7 +108,7 @@ class Dialogue:
             question = parts[0] if len(parts) == 1 else self._question(" ".join(part.text for part in parts))
         else:
             parts, leans = [], resolve(told, "", state.focus) != told
-            question = Question(told, told, tuple(dict.fromkeys(terms(told))))
+            question = Question(told, told, told, tuple(dict.fromkeys(terms(told))))
         follows = leans or not _stands_alone(question)
         context = _strongest(state.terms if follows else (), ((term, 1.0) for term in terms(told)))
         prompt = self._embed(
@@ -159,7 +159,11 @@ class Dialogue:
                 for other in sorted(stand_ins(term))
                 if self._vocabulary.frequency(other)
             ),
-            ((term, SIDE_TERMS) for term in terms(question.first_person)),
+            (
+                (term, SIDE_TERMS)
+                for term in terms(question.text)
+                if term not in terms(" ".join(question.called))
+            ),
             ((term, weight * CARRIED) for term, weight in context),
         )
         period = question.period

@@ -24,19 +24,27 @@ _ASSISTANT = re.compile(
     r"|\b(?:our|the) (?:previous|last|earlier) (?:chat|conversation|discussion)\b|\bwe (?:discussed|talked about)\b"
 )
 _POSSESSED = re.compile(r"(?:\b(?:my|our|his|her|their)|'s) ((?:[\w-]+ ?){1,3})")
+_LASTING = re.compile(
+    rf"^(?:where|what|which|who)\b.*\b(?:did|was)\b.*\b{any_of('lasting_verbs')}\b", re.IGNORECASE
+)
+_BEFORE_DATE = re.compile(r",? ?(?:\b(?:as of|as mentioned on|in|on|of|during|back in|around) )?$")
+_RELATIVE_TO = re.compile(r" (?:before|after|prior to)\b[^?]*| (?:previously|originally|use to|used to)\b")
+_FORMER = re.compile(r"\b(was (?:my|our|the|\w+'s)) (?:old|previous|former|original)\b")
 _MOST_TERMS = 32
 _LONGEST_TITLE = 12
 
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """`text` is the plain question; in `first_person`, the one speaker that it names is "I", as in their own words.
+    """`text` is the plain question. `wording` is what the models see: it lacks any phrase that only picks a time.
+    In `first_person`, the one speaker that it names is "I", as in their own words.
 
     `terms` are what it is about, apart from `speakers` and dates. `things` are the terms of what someone has
     ("my cat"). `titles` are its phrases that some passage is about; `called` is how it names its speakers. `personal` says that the answer must be about the asker or the speakers, not about someone else.
     """
 
     text: str
+    wording: str
     first_person: str
     terms: tuple[str, ...]
     things: tuple[str, ...] = ()
@@ -66,11 +74,13 @@ def read_question(asks: str, asker: str | None, now: datetime, vocabulary: Vocab
     speakers = [speaker for found in called.values() for speaker in found]
     if not speakers and asker and _FIRST_PERSON.search(lowered) and not about_assistant:
         speakers = [asker]
-    undated = _without_dates(text, now)
+    wording = _timeless(text, now)
+    undated = _without_dates(wording, now)
     topic = _topic(undated, english, {term for word in called for term in terms(word)}, about_assistant)
     return Question(
         text=text,
-        first_person=_as_first_person(text, next(iter(called))) if len(called) == 1 else text,
+        wording=wording,
+        first_person=_as_first_person(wording, next(iter(called))) if len(called) == 1 else wording,
         terms=topic,
         things=tuple(term for term in _things(lowered) if term in topic),
         category=category_of(text),
@@ -131,6 +141,17 @@ def _as_first_person(text: str, name: str) -> str:
     return re.sub(r"\b(?:his|her)\b(?= \w)", "my", re.sub(rf"\b{re.escape(name)}\b", "I", text))
 
 
+def _timeless(text: str, now: datetime) -> str:
+    """When a thing was so shows in the time of its telling, seldom in its words. A bare year may be in both."""
+    lasting = bool(_LASTING.search(text))
+    for mention in reversed(dates_in(text, now)):
+        if lasting or not text[mention.start : mention.end].isdigit():
+            text = _BEFORE_DATE.sub("", text[: mention.start]) + text[mention.end :]
+    if lasting:
+        text = _RELATIVE_TO.sub("", text)
+    return _FORMER.sub(r"\1", text)
+
+
 def _without_dates(text: str, now: datetime) -> str:
     for mention in reversed(dates_in(text, now)):
         text = f"{text[: mention.start]},{text[mention.end :]}"
@@ -140,7 +161,6 @@ def _without_dates(text: str, now: datetime) -> str:
 def _topic(text: str, english: bool, speakers: set[str], about_assistant: bool) -> tuple[str, ...]:
     if not english:
         text = _UNSPACED_QUESTION.sub(" ", text) if re.search(f"[{UNSPACED}]", text) else text
-    text = re.sub(r"\b(was (?:my|our|the)) old\b", r"\1", text)
     if about_assistant:
         text = re.sub(rf"\b(?:{any_of('assistant_verbs')}|assistant|chat|conversation)\b", "", text)
     found = [term for term in dict.fromkeys(terms(text)) if term not in speakers]

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from onnx import NodeProto, TensorProto, helper, numpy_helper
+from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
 
 from vault.errors import ModelError
 
@@ -29,7 +29,7 @@ _DISTILBERT_NAMES = {
 _WEIGHT_RANGE = 63
 
 
-def build_graph(config: Mapping[str, Any], weights: Mapping[str, Array], head: Head) -> bytes:
+def build_graph(config: Mapping[str, Any], weights: Mapping[str, Array], head: Head) -> ModelProto:
     """A graph from `ids` and `types` (one unpadded text) to `out`: token states, a score or span logits."""
     if config.get("model_type") not in FAMILIES or config.get("hidden_act", "gelu") != "gelu":
         raise ModelError(f"its type is {config.get('model_type')!r}; supported are {', '.join(FAMILIES)}")
@@ -40,7 +40,7 @@ def build_graph(config: Mapping[str, Any], weights: Mapping[str, Array], head: H
         for number in range(layers):
             first_only = head == "score" and number == layers - 1
             states = graph.layer(states, f"encoder.layer.{number}", first_only)
-        return graph.serialize(graph.head(states, head))
+        return graph.finish(graph.head(states, head))
     except KeyError as missing:
         raise ModelError(f"it has no weight {missing}; is it the right kind of model?") from None
 
@@ -93,7 +93,7 @@ class _Graph:
         )
         return self._exact_linear(self._node("Tanh", self._exact_linear(states, pooler)), classifier)
 
-    def serialize(self, output: str) -> bytes:
+    def finish(self, output: str) -> ModelProto:
         self._nodes.append(helper.make_node("Identity", [output], ["out"]))
         inputs = [
             helper.make_tensor_value_info(n, TensorProto.INT32, [1, "length"]) for n in ("ids", "types")
@@ -101,7 +101,7 @@ class _Graph:
         outputs = [helper.make_tensor_value_info("out", TensorProto.FLOAT, None)]
         graph = helper.make_graph(self._nodes, "encoder", inputs, outputs, self._constants)
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
-        return bytes(helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString())
+        return helper.make_model(graph, opset_imports=opsets, ir_version=8)
 
     def _residual(self, inner: str, skip: str, name: str) -> str:
         projected = self._linear(inner, f"{name}.dense")

@@ -7,8 +7,11 @@ import numpy as np
 
 from runtime.models.checkpoint import Checkpoint
 from runtime.models.network import Network
+from vault.field import Span
+from vault.records import Vector
 
 _LONGEST_ANSWER = 24
+_LIKELY_SPANS = 30
 
 
 class Reranker:
@@ -42,21 +45,38 @@ class Reader:
         self._network = Network(checkpoint, "span", threads)
         self.version = self._network.version
 
-    def read(self, questions: Sequence[tuple[str, str, int]]) -> list[Reading | None]:
-        """For each (question, text, offset), the best span that starts at or after the offset."""
-        return self._network.map(self._read, questions)
+    def read(self, items: Sequence[tuple[str, str, Sequence[Span]]]) -> list[Reading | None]:
+        """For each (question, text, parts of the text that may hold the answer), the best span."""
+        return self._network.map(self._read, items)
 
-    def _read(self, item: tuple[str, str, int]) -> Reading | None:
-        question, text, offset = item
+    def _read(self, item: tuple[str, str, Sequence[Span]]) -> Reading | None:
+        question, text, parts = item
         encoding = self._network.tokenizer.encode(question, text)
         spans = encoding.offsets
-        allowed = [n for n, side in enumerate(encoding.sequence_ids) if side == 1 and spans[n][1] > offset]
+        allowed = [
+            n
+            for n, side in enumerate(encoding.sequence_ids)
+            if side == 1 and any(start < spans[n][1] <= end for start, end in parts)
+        ]
         if not allowed:
             return None
         logits = self._network.run(encoding.ids, encoding.type_ids)
         scores = logits[allowed, 0][:, None] + logits[allowed, 1][None, :]
-        length = np.arange(len(allowed))[None, :] - np.arange(len(allowed))[:, None]
+        length = np.array(allowed)[None, :] - np.array(allowed)[:, None]
         scores[(length < 0) | (length >= _LONGEST_ANSWER)] = -np.inf
-        first, last = np.unravel_index(int(scores.argmax()), scores.shape)
-        margin = float(scores[first, last] - logits[0].sum())
-        return Reading(max(spans[allowed[first]][0], offset), spans[allowed[last]][1], margin)
+        first, last = _consensus(scores)
+        return Reading(
+            spans[allowed[first]][0], spans[allowed[last]][1], float(scores.max() - logits[0].sum())
+        )
+
+
+def _consensus(scores: Vector) -> Span:
+    """Of the likely spans, the one that overlaps the others most. Where the model wavers, that is a fuller answer."""
+    likely = np.argsort(-scores.ravel(), kind="stable")[:_LIKELY_SPANS]
+    likely = likely[np.isfinite(scores.ravel()[likely])]
+    firsts, lasts = np.unravel_index(likely, scores.shape)
+    chances = np.exp((scores.ravel()[likely] - scores.max()) / 2)
+    lengths = lasts - firsts + 1
+    shared = np.maximum(np.minimum(lasts[:, None], lasts) - np.maximum(firsts[:, None], firsts) + 1, 0)
+    best = int((shared / (lengths[:, None] + lengths) * chances).sum(axis=1).argmax())
+    return int(firsts[best]), int(lasts[best])

@@ -18,7 +18,7 @@ def in_own_voice(question: Question, excerpt: Excerpt) -> bool:
     """Whether "I" in the excerpt is the person asked about. Text without a speaker is taken to be the asker's."""
     speaker = excerpt.hit.memory.speaker
     if speaker is None:
-        return question.first_person == question.text and len(question.speakers) < 2
+        return not question.called
     return not question.speakers or fold(speaker) in map(fold, question.speakers)
 
 

@@ -15,6 +15,7 @@ from vault.store import VaultStore
 from vault.terms import terms
 
 LONGEST_EXCERPT = 300
+_BRIEF = 120
 _LOOK_BACK = 3
 _LEANS = re.compile(r"(?:\w+,? ){0,2}?(?:it|its|they|their|that|this|these|those|there)\b", re.IGNORECASE)
 
@@ -39,15 +40,22 @@ class Sentence:
 class Excerpt:
     """`sentences` may hold the answer; `key` is the one that shares most with the question.
 
-    `context` cannot hold it, but tells what they mean: a pronoun's antecedent, the question that they reply
-    to, or the step of the walk that led here. `gloss` tells the models what kind of thing they name: "job" for a nurse.
+    `context` cannot hold it, but tells what they mean: a pronoun's antecedent, or the question that they reply
+    to. `bridge` is the evidence through which the walk came here. `gloss` tells the models what kind of thing
+    the sentences name: "job" for a nurse.
     """
 
     hit: Hit
     sentences: tuple[Sentence, ...]
     key: Sentence
     context: tuple[Sentence, ...] = ()
+    bridge: tuple[Sentence, ...] = ()
     gloss: str = ""
+
+    @property
+    def is_brief(self) -> bool:
+        """A note of a line or so. It means just what it says, where a longer message has more to it than any excerpt."""
+        return len(self.hit.memory.text) < _BRIEF
 
     @cached_property
     def lead_in(self) -> str:
@@ -61,23 +69,18 @@ class Excerpt:
 
     @cached_property
     def text(self) -> str:
-        return self.lead_in + " ".join(sentence.text for sentence in self.sentences)
+        bridge = "".join(f"{each.text} " for each in self.bridge)
+        return bridge + self.lead_in + " ".join(sentence.text for sentence in self.sentences)
+
+    @cached_property
+    def key_terms(self) -> frozenset[str]:
+        """Those of the key sentence and of all that it leans on."""
+        title = frozenset(terms(self.hit.memory.title or ""))
+        return title.union(*(each.terms for each in (*self.bridge, *self.context, self.key)))
 
     @cached_property
     def terms(self) -> frozenset[str]:
-        return frozenset(terms(self.hit.memory.title or "")).union(
-            *(each.terms for each in (*self.context, *self.sentences))
-        )
-
-    def locate(self, start: int, end: int) -> tuple[Sentence, Span]:
-        """The sentence in which a span of `text` starts, and the span's part of it, in the memory."""
-        offset = len(self.lead_in)
-        for sentence in self.sentences:
-            if start <= offset + len(sentence.text):
-                break
-            offset += len(sentence.text) + 1
-        shift = sentence.start - offset
-        return sentence, (start + shift, min(end + shift, sentence.end))
+        return self.key_terms.union(*(each.terms for each in self.sentences))
 
 
 def is_reference_text(memory: Memory) -> bool:

@@ -9,12 +9,12 @@ from runtime.language.phrasing import is_english
 from runtime.language.question import Question
 from runtime.language.spelling import Vocabulary
 from runtime.models import Models
-from runtime.models.judges import Reading
 from runtime.shelf import Shelf
 from runtime.stopwatch import Stopwatch
 from runtime.support.aboutness import in_own_voice, is_about
 from runtime.support.coverage import Coverage
 from runtime.support.excerpts import Excerpt, Sentence, excerpts_of, sentences_of
+from runtime.support.reading import Answer, Page
 from vault.field import Hit
 from vault.index.subjects import subject_key, subject_keys
 from vault.weights import WEIGHTS
@@ -55,7 +55,7 @@ class Judge:
         self._sentences: dict[tuple[object, ...], list[Sentence]] = {}
         self._weighed: dict[tuple[object, ...], list[Candidate]] = {}
         self._scores: dict[tuple[str, str], float] = {}
-        self._readings: dict[tuple[str, str, int], Reading | None] = {}
+        self._answers: dict[Candidate, Answer | None] = {}
 
     def weigh(self, question: Question, hits: Sequence[Hit]) -> list[Candidate]:
         """The hits that come close to the best, as candidates, strongest first."""
@@ -72,7 +72,7 @@ class Judge:
         for hit, bridge in reached:
             if _usable(question, hit):
                 for excerpt in islice(self._excerpts(hit, coverage), 1):
-                    bridged = replace(excerpt, context=(*bridge, *excerpt.context))
+                    bridged = replace(excerpt, bridge=bridge)
                     found.append(replace(self._candidate(question, bridged, coverage), about=True))
         return self._reranked(question, found)
 
@@ -100,20 +100,17 @@ class Judge:
         ]
         return sorted(scored, key=lambda each: -each.strength)
 
-    def read(self, question: Question, candidates: Sequence[Candidate]) -> list[Reading | None]:
+    def read(self, question: Question, candidates: Sequence[Candidate]) -> list[Answer | None]:
         """None where there is no reader, no short answer to find, or text that the reader cannot read."""
         reader = self._models.reader
-        if reader is None or question.kind in ("yes_no", "overview"):
-            return [None] * len(candidates)
-        items = {
-            each: (_wording(question, each), each.excerpt.text, len(each.excerpt.lead_in))
-            for each in candidates
-            if _readable(question, each)
-        }
-        new = list(set(items.values()) - self._readings.keys())
-        with self._stopwatch.stage("read"):
-            self._readings.update(zip(new, reader.read(new), strict=True))
-        return [self._readings[items[each]] if each in items else None for each in candidates]
+        if reader and question.kind not in ("yes_no", "overview"):
+            new = [each for each in candidates if each not in self._answers and _readable(question, each)]
+            pages = [Page(question, each.excerpt) for each in new]
+            with self._stopwatch.stage("read"):
+                readings = reader.read([(question.wording, page.text, page.open) for page in pages])
+            for candidate, page, found in zip(new, pages, readings, strict=True):
+                self._answers[candidate] = found and page.answer(found.start, found.end, found.margin)
+        return [self._answers.get(each) for each in candidates]
 
     def _shortlist(self, question: Question, hits: Sequence[Hit]) -> list[Candidate]:
         """A long passage that the question's words do not settle gives several excerpts."""
@@ -169,7 +166,7 @@ def _impartial_score(question: Question, hit: Hit) -> float:
 def _wording(question: Question, candidate: Candidate) -> str:
     """Where others speak of the person, the question keeps the name; elsewhere it says "I", as the text does."""
     spoken_of = candidate.about and not in_own_voice(question, candidate.excerpt)
-    return question.text if spoken_of else question.first_person
+    return question.wording if spoken_of else question.first_person
 
 
 def _readable(question: Question, candidate: Candidate) -> bool:

@@ -13,6 +13,7 @@ from runtime.language.spelling import Vocabulary
 from runtime.support.coverage import Coverage, meets
 from runtime.support.excerpts import Excerpt, is_reference_text
 from runtime.support.judge import Candidate
+from runtime.support.reading import Answer
 from vault.terms import terms, words
 from vault.weights import said_in
 
@@ -22,7 +23,6 @@ _TIME_FIGURE = re.compile(
     r"\b\d{3,4}s?\b|\d[:./-]\d|\d ?[ap]\.?m\b|\d(?:st|nd|rd|th)\b|\b(?:at|by|from|was) \d", re.IGNORECASE
 )
 _PAST = re.compile(r"\b(?:did|was|were|had|\w{3,}ed)\b", re.IGNORECASE)
-_NARRATION = 120
 
 
 def signals(
@@ -31,10 +31,10 @@ def signals(
     """For `best`, an excerpt about the right person, among all the `candidates`."""
     coverage, excerpt = Coverage(question, vocabulary), best.excerpt
     others = [each.strength for each in candidates if not each.about]
-    focus = excerpt.key.terms.union(terms(excerpt.lead_in))
+    focus = excerpt.key_terms
     return {
         "relevance": best.relevance / 5,
-        "recall": min(best.recall, 12) / 5,
+        "recall": min(best.recall, 15) / 5,
         "closeness": min(excerpt.hit.closeness, 1.2),
         "coverage": best.coverage,
         "focus": coverage.share(focus),
@@ -48,16 +48,24 @@ def signals(
         "missing_thing": float(any(not meets(term, excerpt.terms) for term in question.things)),
         "contradicted": float(coverage.contradicted(excerpt.terms)),
         "displaced": float(coverage.displaced(excerpt.text, excerpt.terms)),
-        "brief": float(len(excerpt.hit.memory.text) < _NARRATION),
+        "brief": float(excerpt.is_brief),
+        "several": float(question.several),
         "other_person": min(max(max(others) - best.strength + 1, 0), 4) / 2 if others else 0.0,
         "other_time": float(_is_another_time(question, excerpt)),
         "wrong_kind": float(not holds_kind(question, excerpt)),
     }
 
 
+def is_echo(question: Question, excerpt: Excerpt, answer: Answer) -> bool:
+    """Whether the answer only repeats the question, or the name that the walk followed."""
+    said = answer.sentence.memory.text[slice(*answer.span)]
+    known = terms(f"{question.text} {excerpt.hit.name if excerpt.bridge else ''}")
+    return " or " not in question.text and bool(terms(said)) and set(terms(said)) <= set(known)
+
+
 def holds_kind(question: Question, excerpt: Excerpt) -> bool:
     """Whether the excerpt has the kind of answer wanted: a figure, a time, a colour."""
-    text = " ".join(sentence.text for sentence in excerpt.sentences)
+    text = " ".join(sentence.text for sentence in (*excerpt.bridge, *excerpt.sentences))
     said = set(words(text)) - set(words(question.text))
     figure = bool(said & _NUMBER_WORDS) or any(character.isdigit() for word in said for character in word)
     if not question.english or not is_english(text):
@@ -68,9 +76,7 @@ def holds_kind(question: Question, excerpt: Excerpt) -> bool:
         return figure or bool(said & _TIME_WORDS)
     if question.kind == "time":
         # In the telling of an event, the day it was told is an answer too.
-        dated = bool(_PAST.search(question.text)) and (
-            bool(said & _RECENT) or len(excerpt.hit.memory.text) > _NARRATION
-        )
+        dated = bool(_PAST.search(question.text)) and (bool(said & _RECENT) or not excerpt.is_brief)
         return dated or bool(said & _TIME_WORDS or _TIME_FIGURE.search(text))
     if question.kind in ("place", "name"):
         return _holds_place_or_name(question, excerpt, text)
@@ -112,8 +118,5 @@ def _is_another_time(question: Question, excerpt: Excerpt) -> bool:
     if memory.at < period.end and _LASTING.intersection(question.terms):
         return False
     return (
-        memory.at > period.end
-        or bool(named)
-        or bool(_PAST.search(excerpt.key.text))
-        or len(memory.text) > _NARRATION
+        memory.at > period.end or bool(named) or bool(_PAST.search(excerpt.key.text)) or not excerpt.is_brief
     )

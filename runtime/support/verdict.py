@@ -14,7 +14,8 @@ from runtime.language.reference import open_pronoun
 from runtime.language.spelling import Vocabulary
 from runtime.support.coverage import Coverage
 from runtime.support.judge import Candidate
-from runtime.support.signals import signals
+from runtime.support.reading import Answer
+from runtime.support.signals import is_echo, signals
 
 Reason = Literal[
     "empty", "unknown_name", "wrong_person", "unclear_reference", "no_grounds", "wrong_kind", "no_support"
@@ -44,9 +45,9 @@ def assess(
     strictness: float,
     *,
     best: Candidate | None = None,
-    margin: float | None = None,
+    answer: Answer | None = None,
 ) -> Verdict:
-    """The gate's verdict on the candidates or, given `best` and the reader's margin on it, the walk's."""
+    """The gate's verdict on the candidates or, given `best` and the reader's answer in it, the walk's."""
     final = best is not None
     best = best or next((each for each in candidates if each.about), None)
     if best is None:
@@ -55,11 +56,10 @@ def assess(
             "wrong_person" if relevant else "no_grounds" if any(map(len, vocabulary.vaults)) else "empty", 0.0
         )
     found = signals(question, best, candidates, vocabulary)
-    if margin is not None:
-        found["reading"] = margin / 10
-    weights = WEIGHTS[
-        "read" if margin is not None and best.reranked else "reranked" if best.reranked else "lexical"
-    ]
+    if answer:
+        found["reading"] = answer.margin / 10
+        found["echo"] = float(is_echo(question, best.excerpt, answer))
+    weights = WEIGHTS["read" if answer and best.reranked else "reranked" if best.reranked else "lexical"]
     logit = weights["bias"] + sum(weight * found.get(name, 0.0) for name, weight in weights.items())
     if not question.english:  # its function words and endings are unknown here, so less of it can be covered
         logit = max(logit, 10 * (max(best.coverage, best.relevance / 10 + 0.5) - 0.4))
@@ -82,10 +82,7 @@ def _ruled_out(
     for name in Coverage(question, vocabulary).missing_names(best.excerpt.terms):
         if not vocabulary.knows(name):
             return "unknown_name"
-        if (
-            re.search(rf"\b{AUXILIARY} {re.escape(name)}\b", question.text)
-            and len(best.excerpt.hit.memory.text) < 120
-        ):
+        if re.search(rf"\b{AUXILIARY} {re.escape(name)}\b", question.text) and best.excerpt.is_brief:
             return "wrong_person"
     rivals = (
         each
@@ -99,7 +96,7 @@ def _ruled_out(
         and (any(rivals) or not question.terms)
     ):
         return "unclear_reference"
-    return "wrong_kind" if wrong_kind and len(best.excerpt.hit.memory.text) < 120 else None
+    return "wrong_kind" if wrong_kind and best.excerpt.is_brief else None
 
 
 def _reason(found: Mapping[str, float], final: bool) -> Reason:

@@ -7,8 +7,9 @@ from runtime.field import FieldState
 from runtime.revision import rerank
 from runtime.shelf import Hits, Shelf
 from runtime.support.judge import Judge
-from runtime.walk.finding import Finding, conclude, settled
+from runtime.walk.finding import Finding, conclude
 from runtime.walk.ranking import ranked
+from runtime.walk.standing import what_stands
 from runtime.walk.trail import Step, Trail, follow
 from vault.field import Hit
 from vault.records import Memory
@@ -57,7 +58,8 @@ def retrieve(
     rankings = [[(hit.memory, score) for hit, score in ranked(trail)] for trail in trails]
     top = max((ranking[0][1] for ranking in rankings if ranking), default=0.0)
     for trail, ranking in zip(trails, rankings, strict=True):
-        revisions = settled(trail.steps[0].field.question, trail.candidates, shelf, judge, now)
+        own = [each for each in trail.candidates if each.about]
+        revisions = what_stands(trail.steps[0].field.question, own, None, shelf, now).settled
         for memory, score in rerank(ranking, revisions):
             level = score + top - ranking[0][1]  # each part's best comes before any part's second
             if memory.id not in best or level > best[memory.id][1]:

@@ -1,6 +1,7 @@
 """The short answer, from the span that the reader marked."""
 
 import re
+from collections.abc import Sequence
 
 from runtime.language.dates import dates_in
 from runtime.language.question import Question
@@ -37,7 +38,7 @@ def short_answer(question: Question, sentence: Sentence, span: Span | None) -> s
     start, end = _whole_words(sentence.text, span[0] - sentence.start, span[1] - sentence.start)
     text = sentence.text
     for each in reversed(marked if question.kind != "duration" else []):
-        if each.relative:
+        if each.relative and (question.kind == "time" or end - start <= each.end - each.start + 4):
             start, end = (
                 min(start, each.start),
                 max(end, each.end) + len(each.absolute) - (each.end - each.start),
@@ -46,7 +47,17 @@ def short_answer(question: Question, sentence: Sentence, span: Span | None) -> s
     answer = text[start:end].strip()
     if _SELF.match(answer):
         return memory.speaker
-    return answer if set(terms(answer)) - set(question.terms) or " or " in question.text else None
+    echo = bool(terms(answer)) and set(terms(answer)) <= set(question.terms) and " or " not in question.text
+    return None if echo else answer or None
+
+
+def joined(answers: Sequence[str]) -> str | None:
+    """A list's items, without any that an earlier one already says."""
+    kept: list[str] = []
+    for answer in answers:
+        if not kept or not set(terms(answer)) <= set(terms(" ".join(kept))):
+            kept.append(answer)
+    return ", ".join(kept) or None
 
 
 def _names_a_time(sentence: Sentence, span: Span | None) -> bool:

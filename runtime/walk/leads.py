@@ -13,9 +13,9 @@ from runtime.support.excerpts import Sentence
 from runtime.support.judge import Candidate, Judge, is_subject
 from vault.terms import terms, words
 
-TOWARD_EVIDENCE = 0.15
-COVERED_TERMS = 0.25
-NAMES = 2.0
+TOWARD_EVIDENCE = 0.2
+COVERED_TERMS = 0.1
+NAMES = 4.0
 ANCHORED = 0.25
 NEAR_BEST = 2.5
 _MOST_NAMES = 12
@@ -61,7 +61,7 @@ def next_lead(
         anchored = named or (
             candidate.coverage >= ANCHORED and candidate.strength >= own[0].strength - NEAR_BEST
         )
-        uncovered = coverage.uncovered(excerpt.key.terms.union(terms(excerpt.lead_in)))
+        uncovered = coverage.uncovered(excerpt.key_terms)
         unfinished = uncovered or (named and len(_NESTING.findall(question.text)) > 1)
         if excerpt.hit.memory.id in followed or not anchored or not unfinished:
             continue

@@ -8,18 +8,16 @@ Scored = dict[str, tuple[Hit, float]]
 
 RELEVANCE = 0.4
 SEEN = 1.5
-HOP = 0.3
-SIBLING = 0.6
-MENTION = 2.5
-AFAR = 2.0
-LATER = 0.5
+HOP = 2.5
+SIBLING = 0.35
+MENTION = 1.5
 
 
 def ranked(trail: Trail) -> list[tuple[Hit, float]]:
     """Best first, each memory once. What a lead reached ranks just under the hit that led to it."""
     scores = _first_scores(trail)
-    for number, step in enumerate(trail.steps[1:]):
-        _add_reached(step, scores, number)
+    for step in trail.steps[1:]:
+        _add_reached(step, scores)
     return sorted(scores.values(), key=lambda pair: -pair[1])
 
 
@@ -48,15 +46,16 @@ def _first_scores(trail: Trail) -> Scored:
     return {hit.memory.id: (hit, score) for hit, score in scores.items()}
 
 
-def _add_reached(step: Step, scores: Scored, number: int) -> None:
+def _add_reached(step: Step, scores: Scored) -> None:
     if step.lead is None or not (reached := step.reached):
         return
     source = scores[step.lead.source.excerpt.hit.memory.id][1]
     for hit in reached:
-        name = hit.name or ""
         score = (
-            source - HOP - SIBLING * (reached[0].score - hit.score) - MENTION * (not is_subject(hit, name))
+            source
+            - HOP
+            - SIBLING * (reached[0].score - hit.score)
+            - MENTION * (not is_subject(hit, hit.name or ""))
         )
-        score -= AFAR * (1 - step.lead.names[name][0]) + LATER * number
         if hit.memory.id not in scores or score > scores[hit.memory.id][1]:
             scores[hit.memory.id] = (hit, score)

@@ -53,9 +53,9 @@ def follow(first: Step, shelf: Shelf, judge: Judge) -> Trail:
 
 
 def _bridged(first: Step, lead: Lead, hits: list[Hit], judge: Judge) -> list[Candidate]:
-    """Each hit as a candidate, read after the sentence that led to it. One that adds nothing to that is left out."""
+    """Each hit as a candidate, read after the sentence that led to it."""
     source, question = lead.source, first.field.question
-    bridges = [(*source.excerpt.context[-1:], lead.names[hit.name or ""][1]) for hit in hits]
+    bridges = [(*source.excerpt.bridge[-1:], lead.names[hit.name or ""][1]) for hit in hits]
     return [
         replace(
             each, recall=source.recall - (hits[0].score - each.excerpt.hit.score) / 2, hops=source.hops + 1

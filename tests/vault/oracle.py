@@ -87,6 +87,8 @@ class Oracle:
             + WEIGHTS.speaker * (speaker in field.speakers and not assistant)
             + (WEIGHTS.dated + WEIGHTS.time * field.wants_time) * ("yesterday" in row.text)
             + WEIGHTS.period * bool(field.period and said_in(row.memory.at.timestamp(), field.period))
+            + WEIGHTS.within
+            * bool(field.period and field.period[0] <= row.memory.at.timestamp() < field.period[1])
             + WEIGHTS.assistant * (assistant and not field.about_assistant)
         )
 
