@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from runtime.ingest.critic import rarest_known
 from runtime.revision.lookup import Revisions
+from runtime.revision.rules.comparing import is_signalled
 from vault.records import Link, Memory
 from vault.store import VaultStore
 from vault.terms import terms, words
@@ -57,12 +58,13 @@ def repeat_links(marked: Sequence[Memory], incoming: Sequence[Memory], vault: Va
 
 
 def revision_links(memories: Sequence[Memory], vault: VaultStore) -> list[Link]:
-    """For stored memories. A late arrival can be the older end."""
+    """For stored memories that make one claim, or signal a change. A late arrival can be the older end."""
     revisions = Revisions(vault)
     pairs: list[tuple[str, str]] = []
     for memory in memories:
-        for claim in revisions.reader.claims(memory, 0, _CHARACTERS_READ):
-            if claim.clause.relation:
+        claims = revisions.reader.claims(memory, 0, _CHARACTERS_READ)
+        for claim in claims:
+            if len(claims) == 1 or is_signalled(claim.clause):
                 pairs += [(memory.id, old.memory.id) for old in revisions.older(claim)]
                 pairs += [(new.memory.id, memory.id) for new in revisions.newer(claim)]
     links = (Link("revises", newer, older) for newer, older in dict.fromkeys(pairs) if newer != older)
