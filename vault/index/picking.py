@@ -34,13 +34,7 @@ def lookup(keys: Rows, values: Scores, wanted: Rows) -> Scores:
     return np.where(keys.take(places, mode="clip") == wanted, values.take(places, mode="clip"), 0.0)
 
 
-def add_up(lists: list[tuple[Rows, Scores]]) -> tuple[Rows, Scores]:
-    """Each row of the lists once, rising, with the sum of its scores. The cost follows the lists' lengths."""
-    if len(lists) < 2:
-        return lists[0] if lists else (NO_ROWS, np.zeros(0))
-    rows, scores = (np.concatenate(column) for column in zip(*lists, strict=True))
-
-    order = np.argsort(rows, kind="stable")  # merges the rising runs
-    rows = rows[order]
-    first = np.concatenate([[True], rows[1:] != rows[:-1]])
-    return rows[first], np.bincount(np.cumsum(first), scores[order])[1:].astype(np.float64, copy=False)
+def distinct(rows: Rows) -> Rows:
+    """`np.unique`, which is several times slower on a few hundred."""
+    rows = np.sort(rows)
+    return np.concatenate([rows[:1], rows[1:][rows[1:] != rows[:-1]]])

@@ -102,7 +102,7 @@ class RowTable:
         # The last entry stays blank, so that NONE indexes a row that is not live.
         if row + 1 >= len(self.live):
             for name, column in self._columns().items():
-                setattr(self, name, np.concatenate([column, np.zeros(row // 4 + 16, column.dtype)]))
+                setattr(self, name, np.concatenate([column, np.zeros(row // 8 + 16, column.dtype)]))
             self.previous[row:] = self.next[row:] = NONE
         self.count += 1
         self.live[row] = True
