@@ -3,7 +3,9 @@
 import hashlib
 import json
 import os
+import shutil
 import tempfile
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,12 +14,14 @@ from typing import TYPE_CHECKING, Any
 from vault.errors import ModelError
 
 if TYPE_CHECKING:
+    from onnx import ModelProto
+
     from runtime.models.graph import Head
 
 REQUIRED = ("config.json", "tokenizer.json", "model.safetensors")
 _POOLING = "1_Pooling/config.json"
 _SENTENCE_CONFIG = "sentence_bert_config.json"
-_GRAPH_VERSION = 1
+_GRAPH_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,7 @@ class Checkpoint:
     def graph(self, head: "Head") -> Path | bytes:
         """The cached file if there can be one: onnxruntime would keep bytes in memory beside its own copy."""
         path = _cache_folder() / f"{self.digest}-{head}-v{_GRAPH_VERSION}.onnx"
-        if path.is_file():
+        if path.is_file() and path.with_suffix(".weights").is_file():
             return path
         # Imported late: only a model's first load needs them.
         from safetensors.numpy import load_file
@@ -67,8 +71,7 @@ class Checkpoint:
         from runtime.models.graph import build_graph
 
         graph = build_graph(self.config, load_file(self.folder / "model.safetensors"), head)
-        _store(path, graph)
-        return path if path.is_file() else graph
+        return path if _store(path, graph) else bytes(graph.SerializeToString())
 
     def _json(self, file: str) -> dict[str, Any]:
         path = self.folder / file
@@ -104,16 +107,22 @@ def _cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "fieldwalk"
 
 
-def _store(path: Path, graph: bytes) -> None:
+def _store(path: Path, graph: "ModelProto") -> bool:
+    """Weights get a file of their own, which onnxruntime maps: unused word vectors take no memory."""
+    from onnx import save_model
+
+    weights = path.with_suffix(".weights")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with (
-            tempfile.TemporaryDirectory(dir=path.parent) as scratch,
-            (Path(scratch) / path.name).open("wb") as file,
-        ):
-            file.write(graph)
-            file.flush()
-            os.fsync(file.fileno())
-            Path(file.name).replace(path)
+        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+            save_model(
+                deepcopy(graph), Path(scratch, path.name), save_as_external_data=True, location=weights.name
+            )
+            shutil.copymode(Path(scratch, path.name), Path(scratch, weights.name))
+            for target in (weights, path):
+                with Path(scratch, target.name).open("ab") as file:
+                    os.fsync(file.fileno())
+                Path(file.name).replace(target)
     except OSError:
-        return  # a read-only home only costs a rebuild at each start
+        return False  # a read-only home only costs a rebuild at each start
+    return True
