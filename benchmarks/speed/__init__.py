@@ -1,0 +1,1 @@
+"""Speed and scale. docs/performance.md has the commands and the figures."""
