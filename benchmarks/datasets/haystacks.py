@@ -67,5 +67,6 @@ def _hide(needles: Sequence[Needle], sentences: list[str]) -> str:
     before = [0, *accumulate(len(sentence.split()) for sentence in sentences)]
     for position, needle in reversed(list(zip(POSITIONS, needles, strict=True))):
         at = next(index for index, words in enumerate(before) if words >= position * before[-1])
-        sentences.insert(at, needle.sentence + " ")
+        unfinished = at and not sentences[at - 1].endswith((". ", "! ", "? ", "\n"))
+        sentences.insert(at, ("\n" if unfinished else "") + needle.sentence + " ")
     return "".join(sentences).strip()

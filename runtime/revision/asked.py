@@ -117,6 +117,8 @@ def _is_quoted(match: re.Match[str], text: str) -> bool:
 
 def _view(has: set[str], period: Period | None) -> str:
     view = next((view for view in _VIEWS if view in has), "then" if period else "now")
+    if view in ("first", "previous") and not has & {"past_tense", "past_version"}:
+        return "now"  # "What do I need before the party?"
     if view == "after" and ("past_tense" not in has or "present" in has):
         return "now"
     return "ever" if view != "now" and "present" in has else view

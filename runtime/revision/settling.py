@@ -31,35 +31,40 @@ def settle(question: str, statements: Sequence[Statement], vault: VaultStore, no
     claims = [_claims(statement, revisions) for statement in statements]
     recalled = [claim for found in claims for claim in found]
     current: dict[tuple[str, int], Statement] = {}
-    superseded, displaced = [], []
+    superseded: list[tuple[Statement, Statement]] = []
+    displaced = []
     for rank, (statement, own) in enumerate(zip(statements, claims, strict=True)):
         far = rank >= _LOOKED_UP or statement.score < statements[0].score - _FAR_BEHIND
         changes = _changes(own, recalled if far else None, asked, revisions)
         standing = _standing(statement, own, changes, asked, revisions)
         for stands in standing:
             current.setdefault((stands.memory.id, stands.start), stands)
-        for change in changes:
-            old, new = _clause_of(change.claim, statement), _clause_of(change.instead[0], statement)
-            superseded.append((old, new) if revisions.latest(change.claim) else (new, old))
+        superseded += [_old_and_new(change, statement, revisions) for change in changes]
         if standing and standing[0].memory.id != statement.memory.id:
             displaced.append((statement, standing[0]))
-    holding = list(current.values())
-    alongside = _alongside(holding, asked, revisions)
-    if (
-        not alongside
-        and (newest := newest_first(holding, asked, revisions.reader))
-        and _holds(newest, revisions)
-    ):
-        displaced.append((holding[0], newest))
-        holding = [
-            newest,
-            *(s for s in holding if (s.memory.id, s.start) != (newest.memory.id, newest.start)),
-        ]
-    return Settled(tuple(holding), tuple(superseded), tuple(displaced), alongside)
+    return _among_rivals(
+        Settled(tuple(current.values()), tuple(superseded), tuple(displaced)), asked, revisions
+    )
 
 
-def _holds(statement: Statement, revisions: Revisions) -> bool:
-    return not any(revisions.newer(claim) for claim in _claims(statement, revisions))
+def _old_and_new(change: _Change, statement: Statement, revisions: Revisions) -> tuple[Statement, Statement]:
+    if latest := revisions.latest(change.claim):
+        return _clause_of(change.claim, statement), _clause_of(latest[0], statement)
+    earlier = next(version for version in change.instead if version is not change.claim)
+    return _clause_of(earlier, statement), _clause_of(change.claim, statement)
+
+
+def _among_rivals(settled: Settled, asked: Asked, revisions: Revisions) -> Settled:
+    """What still holds is either true together, or ordered newest first."""
+    if alongside := _alongside(settled.current, asked, revisions):
+        return replace(settled, alongside=alongside)
+    newest = newest_first(settled.current, asked, revisions.reader)
+    if newest is None or any(revisions.newer(claim) for claim in _claims(newest, revisions)):
+        return settled
+    others = (s for s in settled.current if (s.memory.id, s.start) != (newest.memory.id, newest.start))
+    return replace(
+        settled, current=(newest, *others), displaced=(*settled.displaced, (settled.current[0], newest))
+    )
 
 
 def _alongside(holding: Sequence[Statement], asked: Asked, revisions: Revisions) -> tuple[Statement, ...]:

@@ -41,6 +41,8 @@ def _read(text: str, low: str, start: int, end: int, inherited: Clause | None) -
     year = _YEAR.search(low, start, stop)
     clause = Clause(start, end, frozenset(terms(low[at:end])), subject, predicate.relation, frozenset(cues))
     clause = with_object(replace(clause, year=int(year[1]) if year else None), text, low, predicate.end, stop)
+    if subject.form == "mine" and low.startswith(("my new ", "our new "), at) and predicate.relation == "be":
+        clause = replace(clause, cues=clause.cues | {"change"})
     if setting and "change" not in cues:
         clause = replace(clause, rest=clause.rest | content(setting[0]))
     return as_attribute(turned_round(clause, text, low, at, predicate.end))

@@ -38,6 +38,8 @@ def as_attribute(clause: Clause) -> Clause:
     if clause.relation == "be" and "occupation" in clause.kinds and subject.is_person:
         return replace(clause, relation="occupation")
     slot = SLOT_NOUNS.get(subject.head)
+    if slot in ("car", "home", "school", "employer") and not clause.kinds & {"name", "address"}:
+        return clause  # "My car is dirty"
     owned = subject.terms - {subject.head} <= subject.possessor and (
         subject.possessor or subject.form == "mine"
     )

@@ -4,6 +4,7 @@ from runtime.revision.claims import Claim
 from runtime.revision.lexicon import SLOT_CLUES, SLOT_NOUNS
 from runtime.revision.rules.comparing import is_negative, is_signalled
 from runtime.revision.rules.identity import Context, mentions, same_subject
+from vault.terms import terms
 
 _MOST_DETAIL = 3
 
@@ -43,6 +44,9 @@ def _ends(end: Claim, claim: Claim, context: Context) -> bool:
         return False
     if other.relation in ("employer", "occupation") and "occupation" in map(SLOT_NOUNS.get, ended.object):
         return True
+    if "leav" in ended.terms:  # one also leaves work at five, and home for a week
+        left = set(terms(ended.values[0].text)) if "name" in ended.kinds else ended.object - {"work"}
+        return other.relation in ("employer", "school") and bool(left) and left <= other.object
     return ended.object <= other.terms | {other.relation} and other.relation != "name"
 
 
