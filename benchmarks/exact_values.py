@@ -7,6 +7,7 @@ import argparse
 import asyncio
 import json
 import random
+import sys
 import tomllib
 from contextlib import closing
 from dataclasses import dataclass
@@ -25,8 +26,9 @@ from runtime.reserved.values import holds
 
 DATA = tomllib.loads((Path(__file__).parent / "data" / "exact_values.toml").read_text(encoding="utf-8"))
 SPACE = "facts"
+NO_MEMORY = "no memory"
 DRIVES = [{"text": "office upkeep and the weather", "weight": 1}, {"text": "billing", "weight": 1}]
-STEPS = {
+STEPS: dict[str, dict[str, Any]] = {
     "context only": {"use_hippocampus_prefix": False, "knowledge_store_supplies_prefix_targets": False},
     "+ hippocampus prefix": {
         "use_hippocampus_prefix": True,
@@ -67,15 +69,16 @@ class Voice:
     """Decoding is greedy, so a prompt that two steps share is sent once."""
 
     def __init__(self, max_tokens: int) -> None:
-        self._call = Call(parameters={"temperature": 0, "max_tokens": max_tokens})
+        self._max_tokens = max_tokens
         self._replies: dict[str, str] = {}
 
-    async def say(self, realizer: LlmRealizer, result: TurnResult, space: str) -> str:
+    async def say(self, realizer: LlmRealizer, result: TurnResult, values: int) -> str:
         if result.prompt is None:
             return result.surface
         key = json.dumps(result.prompt)
         if key not in self._replies:
-            async for event in realizer.voice(result, self._call, space=space, remember=False):
+            call = Call(parameters={"temperature": 0, "max_tokens": self._max_tokens * values})
+            async for event in realizer.voice(result, call, space=SPACE, remember=False):
                 if isinstance(event, Reply):
                     if event.error:
                         raise SystemExit(f"the LLM failed: {event.error}")
@@ -94,26 +97,24 @@ async def measure(
         realizer = LlmRealizer(runtime.journal)
         for question in tqdm(questions(facts), desc=name, leave=False, disable=None):
             result = runtime.chat(question.text, space=SPACE, remember=False)
-            reply = await voice.say(realizer, result, SPACE)
+            reply = await voice.say(realizer, result, len(question.values))
             hits[len(question.values)].append(all(holds(reply, value) for value in question.values))
             prompt = "\n".join(message["content"] for message in result.prompt or ())
             in_prompt += all(holds(prompt, value) for value in question.values)
             refused += result.outcome == "refused"
         await realizer.aclose()
     shares = [f"{sum(found)}/{len(found)} ({sum(found) / len(found):.0%})" for found in hits.values()]
+    tqdm.write(f"{name}: {', '.join(shares)}", file=sys.stderr)
     return [name, *shares, in_prompt, refused]
 
 
-async def ladder(config: RuntimeConfig, facts: list[list[str]], voice: Voice) -> list[list[Any]]:
-    rows = [await measure("no memory", config.replace(on_unknown="pass"), facts, voice, memory=False)]
-    for suffix, drives in (("", []), (", with drives", DRIVES)):
-        for name, flags in STEPS.items():
-            rows.append(
-                await measure(
-                    name + suffix, config.replace(**flags, drives=drives), facts, voice, memory=True
-                )
-            )
-    return rows
+async def ladder(config: RuntimeConfig, facts: list[list[str]], voice: Voice, only: str) -> list[list[Any]]:
+    steps = STEPS | {f"{name}, with drives": flags | {"drives": DRIVES} for name, flags in STEPS.items()}
+    return [
+        await measure(name, config.replace(**settings), facts, voice, memory=name != NO_MEMORY)
+        for name, settings in ({NO_MEMORY: {"on_unknown": "pass"}} | steps).items()
+        if only in name
+    ]
 
 
 def main() -> None:
@@ -122,13 +123,14 @@ def main() -> None:
     parser.add_argument(
         "--facts", type=int, default=len(DATA["facts"]), help="use only the first N, at least 2"
     )
-    parser.add_argument("--max-tokens", type=int, default=64, help="the length of a reply")
+    parser.add_argument("--max-tokens", type=int, default=40, help="of a reply, for each value asked")
+    parser.add_argument("--only", default="", help="run only the steps whose name holds this text")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
     args = parser.parse_args()
     with llama_server(args.llama_server) as url:
         config = RuntimeConfig.from_profile("recommended", llm_url=url, llm_timeout=300)
         config = apply_settings(config, parse_assignments(args.set))
-        rows = asyncio.run(ladder(config, DATA["facts"][: args.facts], Voice(args.max_tokens)))
+        rows = asyncio.run(ladder(config, DATA["facts"][: args.facts], Voice(args.max_tokens), args.only))
     print_table(["step", "exact recall", "co-recall", "values in prompt", "refused"], rows)
 
 
