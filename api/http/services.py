@@ -6,12 +6,12 @@ from functools import partial
 from typing import Annotated, ParamSpec, TypeVar
 
 from fastapi import Depends, Request
-from runtime.chat import ChatRuntime
 
 from api.http.keys import KeyRing
 from api.http.limits import Limits
 from api.http.metrics import Metrics
 from api.http.work import WorkQueue
+from runtime.chat import ChatRuntime
 from runtime.config.sources import ResolvedConfig
 from runtime.journal import Journal
 from runtime.llm.realizer import LlmRealizer
