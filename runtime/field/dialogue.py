@@ -98,7 +98,12 @@ class Dialogue:
             else merged(asked, named, mentioned, self.state.focus)
         )
         carried = _strongest(self.state.terms, ((term, EVIDENCE_TERMS) for term in terms(evidence)))
-        self.state = replace(self.state, focus=focus, terms=carried[:_MOST_CARRIED], seen=tuple(memory_ids))
+        self.state = replace(
+            self.state,
+            focus=focus,
+            terms=carried[:_MOST_CARRIED],
+            seen=(*self.state.seen, *memory_ids)[-_MOST_CARRIED:],
+        )
 
     def _advance(self, state: SessionState, utterance: Utterance) -> tuple[FieldState, SessionState]:
         told = utterance.tells[-_ENDING:]
@@ -109,7 +114,7 @@ class Dialogue:
         else:
             parts, leans = [], resolve(told, "", state.focus) != told
             question = Question(told, told, told, tuple(dict.fromkeys(terms(told))))
-        follows = leans or not _stands_alone(question)
+        follows = leans or not _starts_a_topic(question, state)
         context = _strongest(state.terms if follows else (), ((term, 1.0) for term in terms(told)))
         prompt = self._embed(
             f"{told} {question.first_person}".strip() if parts and follows else question.first_person
@@ -132,7 +137,13 @@ class Dialogue:
             else merged(kept[:1], asked, kept)
         )
         return field, SessionState(
-            state.turn + 1, vector, blade, carried[:_MOST_CARRIED], focus, parts[-1].text if parts else ""
+            state.turn + 1,
+            vector,
+            blade,
+            carried[:_MOST_CARRIED],
+            focus,
+            parts[-1].text if parts else "",
+            field.seen,
         )
 
     def _read(self, asks: str, previous: str, focus: Sequence[Referent]) -> tuple[list[Question], bool]:
@@ -183,8 +194,10 @@ class Dialogue:
         )
 
 
-def _stands_alone(question: Question) -> bool:
-    """A question that says whom or what it is about starts a topic; a short general one goes on with the last."""
+def _starts_a_topic(question: Question, state: SessionState) -> bool:
+    """One that says whom or what it is about does, unless it takes up earlier words. A short general one goes on."""
+    if not set(question.terms).isdisjoint(term for term, weight in state.terms if weight > EVIDENCE_TERMS):
+        return False
     return question.personal or bool(question.speakers) or len(question.terms) + len(question.names) > 5
 
 

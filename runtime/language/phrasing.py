@@ -10,6 +10,7 @@ from vault.terms import STOP_WORDS, terms, words
 Kind = Literal["time", "number", "duration", "place", "name", "yes_no", "overview", "other"]
 
 WH, AUXILIARY = any_of("question_words"), any_of("auxiliaries")
+LIGHT_TERMS = frozenset(terms(" ".join(word_set("light_words"))))
 _FOREIGN = word_set("foreign_words")
 _OPENERS = re.compile(rf"(?:{any_of('openers')}\b[\s,:!.?-]*){{1,4}}(?=\w)", re.IGNORECASE)
 _FRAME = re.compile(
@@ -108,9 +109,18 @@ def parts_of(asks: str) -> list[str]:
     asked = [
         part
         for number, part in enumerate(parts)
-        if terms(plain(part)[0]) or (number and _OPENS_QUESTION.match(part))
+        if number == len(parts) - 1 or not _is_interjection(part, number)
     ]
-    return asked[-_LONGEST:] if len(asked) > 1 else asked or [asks]
+    return asked[-_LONGEST:] or [asks]
+
+
+def _is_interjection(part: str, place: int) -> bool:
+    """ "Really?" or "Who knew?" before the real question. Further on, "why?" asks about the part before it."""
+    return (
+        len(words(part)) <= 2
+        and set(terms(part)) <= LIGHT_TERMS
+        and not (place and _OPENS_QUESTION.match(part))
+    )
 
 
 def kind_of(question: str) -> Kind:

@@ -7,11 +7,19 @@ from datetime import datetime
 from runtime.language.dates import Period, dates_in, period_in
 from runtime.language.lexicon import any_of, word_set
 from runtime.language.names import PERSON_NOUNS, WORD, names_in
-from runtime.language.phrasing import AUXILIARY, Kind, category_of, is_english, kind_of, plain, wants_several
+from runtime.language.phrasing import (
+    AUXILIARY,
+    LIGHT_TERMS,
+    Kind,
+    category_of,
+    is_english,
+    kind_of,
+    plain,
+    wants_several,
+)
 from runtime.language.spelling import Vocabulary
 from vault.terms import UNSPACED, fold, terms, words
 
-_LIGHT = frozenset(terms(" ".join(word_set("light_words"))))
 _FOREIGN = frozenset(terms(" ".join(word_set("foreign_words") | word_set("foreign_question_words"))))
 _UNSPACED_QUESTION = re.compile(f"{any_of('unspaced_questions')}[里裡儿兒个個]?|[はがをのにで的是了]")
 _FIRST_PERSON = re.compile(r"\b(?:i|me|my|mine|myself|we|us|our)\b")
@@ -164,7 +172,7 @@ def _topic(text: str, english: bool, speakers: set[str], about_assistant: bool) 
     if about_assistant:
         text = re.sub(rf"\b(?:{any_of('assistant_verbs')}|assistant|chat|conversation)\b", "", text)
     found = [term for term in dict.fromkeys(terms(text)) if term not in speakers]
-    topic = [term for term in found if term not in (_LIGHT if english else _FOREIGN)]
+    topic = [term for term in found if term not in (LIGHT_TERMS if english else _FOREIGN)]
     fallback = [
         term for term in found if term in terms("name called go went make made get got take took use")
     ]

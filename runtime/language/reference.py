@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Literal
 
 from runtime.language.lexicon import word_set
-from runtime.language.names import FEMALE, MALE, PERSON_NOUNS, WORD, Mention, names_in, possessed_in
+from runtime.language.names import FEMALE, MALE, PERSON_NOUNS, Mention, names_in, possessed_in
 from runtime.language.phrasing import AUXILIARY, WH
 from vault.terms import fold, terms, words
 
@@ -30,6 +31,9 @@ _PLACE_BEFORE = re.compile(
     r"\b(?:in|at|near|the|a|an|on|into)\s+$|\b(?:moved?|went|go|trip|fly|flew) to\s+$|\bfrom\s+$"
 )
 _LIGHT = word_set("light_words")
+_MARKED = re.compile(r"\b(?:an?|the|of|about)(?= ((?:[\w-]+ ?){1,2}))", re.IGNORECASE)
+_VERB_LIKE = re.compile(r"(?:ed|ly)$|^(?:yesterday|today|tomorrow|cost|start|open|close|leave|work)$")
+_PETS = frozenset(["dog", "puppy", "cat", "kitten", "horse", "rabbit", "parrot", "hamster"])
 _MOST_REFERENTS = 8
 
 
@@ -42,14 +46,14 @@ class Referent:
 
 
 def referents_in(text: str) -> list[Referent]:
-    """Likeliest first: names, then what someone has, then the longest phrase."""
+    """Likeliest first: names, then what someone has, then a thing mentioned."""
     named = [Referent(name.text, _sort_of(name, text)) for name in names_in(text)]
     owned = [
         Referent(phrase.text.lower(), _sort_of_noun(words(phrase.text)[-1])) for phrase in possessed_in(text)
     ]
     people = [each for each in named if each.sort != "thing"]
     things = [each for each in named if each.sort == "thing"]
-    return [*people, *owned, *things] or [Referent(phrase, "thing") for phrase in _longest_phrase(text)]
+    return [*people, *owned, *things] or [Referent(phrase, "thing") for phrase in _last_phrase(text)]
 
 
 def merged(*groups: Sequence[Referent]) -> tuple[Referent, ...]:
@@ -73,7 +77,7 @@ def resolve(asks: str, previous: str, focus: Sequence[Referent]) -> str:
         return _substituted(asks, pronoun, [each for each in focus if each.sort in (gender, "person")])
     pronoun = _THING_PRONOUN.search(asks)
     if pronoun and not _has_own_subject(asks, pronoun.start()):
-        things = [each for each in focus if each.sort == "thing"]
+        things = [each for each in focus if each.sort == "thing" or _PETS.intersection(words(each.text))]
         return _substituted(asks, pronoun, things if pronoun[0].lower().startswith("i") and things else focus)
     return asks
 
@@ -87,7 +91,7 @@ def open_pronoun(text: str) -> re.Match[str] | None:
 
 def _has_own_subject(text: str, at: int) -> bool:
     before = text[:at]
-    dummy = re.match(
+    dummy = before.endswith("worth ") or re.match(
         r"it (?:take|took|true|possible|better|safe|ok|okay|mean)\b.*\b(?:to|that|for)\b",
         text[at:],
         re.IGNORECASE,
@@ -133,17 +137,22 @@ def _sort_of(name: Mention, text: str) -> Sort:
 
 def _sort_of_noun(noun: str) -> Sort:
     return (
-        "she" if noun in FEMALE else "he" if noun in MALE else "person" if noun in PERSON_NOUNS else "thing"
+        "she"
+        if noun in FEMALE
+        else "he"
+        if noun in MALE
+        else "person"
+        if noun in PERSON_NOUNS | _PETS
+        else "thing"
     )
 
 
-def _longest_phrase(text: str) -> list[str]:
-    """The longest run of content words; among equals the last, where English puts the object."""
-    runs: list[list[str]] = [[]]
-    for word in WORD.findall(text):
-        if terms(word) and fold(word) not in _LIGHT and not word.endswith("ed"):
-            runs[-1].append(word)
-        else:
-            runs.append([])
-    longest = max(reversed(runs), key=len)
-    return [" ".join(longest[-4:])] if longest else []
+def _last_phrase(text: str) -> list[str]:
+    """The last noun phrase that an article or "of" marks out: in "the price of the kiln", the kiln."""
+    phrases = []
+    for match in _MARKED.finditer(text):
+        run = takewhile(lambda word: terms(word) and fold(word) not in _LIGHT, match[1].split())
+        phrases.append(
+            " ".join(word for number, word in enumerate(run) if not (number and _VERB_LIKE.search(word)))
+        )
+    return [phrase for phrase in phrases if phrase][-1:]

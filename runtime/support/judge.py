@@ -21,7 +21,7 @@ from vault.weights import WEIGHTS
 
 CLOSE = 3.0
 MOST_EXCERPTS = 6
-RELEVANCE, RECALL, COVERAGE = 0.3, 0.7, 1.0
+RELEVANCE, RECALL, COVERAGE, CLOSENESS, CONTEXT = 0.27, 0.7, 1.0, 2.0, 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +41,10 @@ class Candidate:
 
     @property
     def strength(self) -> float:
-        return RELEVANCE * self.relevance + RECALL * self.recall + COVERAGE * self.coverage
+        """Once the cross-encoder has spoken, the vector's and the words' share of the recall score counts for less."""
+        excerpt = self.excerpt
+        overlap = -CLOSENESS * excerpt.hit.closeness if self.reranked else COVERAGE * self.coverage
+        return RELEVANCE * self.relevance + RECALL * self.recall + overlap + CONTEXT * bool(excerpt.context)
 
 
 class Judge:

@@ -1,5 +1,6 @@
 """The signals of support that the gate and the walk's last check weigh."""
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -30,27 +31,28 @@ def signals(
 ) -> dict[str, float]:
     """For `best`, an excerpt about the right person, among all the `candidates`."""
     coverage, excerpt = Coverage(question, vocabulary), best.excerpt
-    others = [each.strength for each in candidates if not each.about]
+    rival = max((each.strength for each in candidates if not each.about), default=-math.inf)
+    unknown = [term for term in coverage.uncovered(excerpt.terms) if not vocabulary.frequency(term)]
+    size = sum(map(len, vocabulary.vaults))
     focus = excerpt.key_terms
     return {
         "relevance": best.relevance / 5,
-        "recall": min(best.recall, 15) / 5,
+        "recall": min(max(each.recall for each in candidates if each.about), 16) / 5,
+        "length": math.log1p(len(question.terms)),
+        "unheard_of": bool(unknown)
+        * size
+        / (size + 100),  # the more that has been said, the more a word's absence tells
         "closeness": min(excerpt.hit.closeness, 1.2),
         "coverage": best.coverage,
         "focus": coverage.share(focus),
         "complete": float(best.coverage > 0.5 and set(coverage.uncovered(focus)) <= {question.category}),
-        "unknown_words": sum(
-            w
-            for term, w in coverage.weights.items()
-            if not vocabulary.frequency(term) and not meets(term, excerpt.terms)
-        ),
-        "missing_name": float(bool(coverage.missing_names(excerpt.terms))),
+        "unknown_words": sum(coverage.weights[term] for term in unknown),
         "missing_thing": float(any(not meets(term, excerpt.terms) for term in question.things)),
         "contradicted": float(coverage.contradicted(excerpt.terms)),
         "displaced": float(coverage.displaced(excerpt.text, excerpt.terms)),
         "brief": float(excerpt.is_brief),
         "several": float(question.several),
-        "other_person": min(max(max(others) - best.strength + 1, 0), 4) / 2 if others else 0.0,
+        "other_person": min(max(rival - best.strength + 1, 0), 4) / 2,
         "other_time": float(_is_another_time(question, excerpt)),
         "wrong_kind": float(not holds_kind(question, excerpt)),
     }

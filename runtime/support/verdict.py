@@ -15,7 +15,7 @@ from runtime.language.spelling import Vocabulary
 from runtime.support.coverage import Coverage
 from runtime.support.judge import Candidate
 from runtime.support.reading import Answer
-from runtime.support.signals import is_echo, signals
+from runtime.support.signals import signals
 
 Reason = Literal[
     "empty", "unknown_name", "wrong_person", "unclear_reference", "no_grounds", "wrong_kind", "no_support"
@@ -58,7 +58,6 @@ def assess(
     found = signals(question, best, candidates, vocabulary)
     if answer:
         found["reading"] = answer.margin / 10
-        found["echo"] = float(is_echo(question, best.excerpt, answer))
     weights = WEIGHTS["read" if answer and best.reranked else "reranked" if best.reranked else "lexical"]
     logit = weights["bias"] + sum(weight * found.get(name, 0.0) for name, weight in weights.items())
     if not question.english:  # its function words and endings are unknown here, so less of it can be covered

@@ -16,11 +16,11 @@ from runtime.walk.answers import joined, short_answer
 from runtime.walk.gathering import gather
 from runtime.walk.standing import Standing, statement_of, what_stands
 
-READING = 0.1
+READING = 0.15
 RIGHT_KIND = 1.5
 ECHO = 1.0
-CLOSE_CALL = 1.5
-_MOST_READ = 2
+CLOSE_CALL = 1.6
+_MOST_READ = 3
 _DOUBTFUL = -3.0
 
 

@@ -6,7 +6,7 @@ from vault.field import Hit
 
 Scored = dict[str, tuple[Hit, float]]
 
-RELEVANCE = 0.4
+RELEVANCE = 0.3
 SEEN = 1.5
 HOP = 2.5
 SIBLING = 0.35

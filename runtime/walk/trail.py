@@ -10,6 +10,7 @@ from runtime.walk.leads import Lead, next_lead
 from vault.field import Hit
 
 MOST_LEADS = 3
+NEW_GROUND = 6.0
 _WEIGHED_PER_LEAD = 2
 
 
@@ -53,12 +54,16 @@ def follow(first: Step, shelf: Shelf, judge: Judge) -> Trail:
 
 
 def _bridged(first: Step, lead: Lead, hits: list[Hit], judge: Judge) -> list[Candidate]:
-    """Each hit as a candidate, read after the sentence that led to it."""
+    """Each hit as a candidate, read after the sentence that led to it. It beats its source only by covering more."""
     source, question = lead.source, first.field.question
     bridges = [(*source.excerpt.bridge[-1:], lead.names[hit.name or ""][1]) for hit in hits]
     return [
         replace(
-            each, recall=source.recall - (hits[0].score - each.excerpt.hit.score) / 2, hops=source.hops + 1
+            each,
+            recall=source.recall
+            - (hits[0].score - each.excerpt.hit.score) / 2
+            + NEW_GROUND * (each.coverage - source.coverage - 0.2),
+            hops=source.hops + 1,
         )
         for each in judge.weigh_bridged(question, list(zip(hits, bridges, strict=True)))
     ]
