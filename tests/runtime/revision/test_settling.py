@@ -159,3 +159,14 @@ def test_any_words_settle_into_verbatim_statements(lines):
     current = settle(question, statements, vault, NOW).current
     assert bool(current) == bool(statements)
     assert all(0 <= each.start < each.end <= len(each.memory.text) for each in current)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "question"),
+    [
+        ("我住在成都。", "我住在北京。", "我住在哪里？"),
+        ("Ich wohne in Graz.", "Ich wohne in Linz.", "Wo wohne ich?"),
+    ],
+)
+def test_in_another_language_the_newer_of_equal_matches_goes_first(old, new, question):
+    assert in_force(question, vault_of([Message(old, at=START - timedelta(days=9)), new])) == [new, old]
