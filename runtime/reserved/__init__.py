@@ -16,7 +16,6 @@ from vault.terms import terms
 EPISODES = 3
 MAX_TOKENS = 128
 NEARBY_CHARS = 80
-MAX_SENTENCE_CHARS = 4000  # beyond this a "sentence" is a data dump, and cutting it would slow the turn
 
 
 def reserve(
@@ -113,7 +112,7 @@ def _prefix(asked: frozenset[str], statements: Iterable[Statement], targets: Seq
     for statement in statements:
         budget = MAX_TOKENS - sum(count_tokens(line) + 1 for line in lines)
         text = _source_text(statement, targets)
-        snippet = cut(text, asked, targets, budget) if len(text) <= MAX_SENTENCE_CHARS else ""
+        snippet = cut(text, asked, targets, budget)
         line = " ".join(snippet.splitlines())
         if line and not any(line in earlier for earlier in lines):
             lines.append(line)
@@ -164,7 +163,7 @@ def _rival_facts(
 def _words(statement: Statement) -> set[str]:
     memory = statement.memory
     title = (memory.title or "").replace("_", " ")
-    return set(terms(f"{title} {memory.speaker or ''} {statement.text[:MAX_SENTENCE_CHARS]}"))
+    return set(terms(f"{title} {memory.speaker or ''} {statement.text}"))
 
 
 def _supplies(statement: Statement, line: str) -> bool:
