@@ -31,7 +31,7 @@ class Revisions:
         self.vault = vault
         self.reader = ClaimReader(vault)
         self._context = Context(self.reader)
-        self._related: dict[Key, list[Claim]] = {}
+        self._related: dict[tuple[Key, bool], list[Claim]] = {}
         self._signalling: dict[str, list[Memory]] = {}
         self._passages: dict[str, list[tuple[Memory, int, int]]] = {}
 
@@ -42,10 +42,11 @@ class Revisions:
         return adds_to(new, old, self._context)
 
     def newer(self, claim: Claim) -> list[Claim]:
-        return [other for other in self._candidates(claim) if self.revises(other, claim)]
+        candidates = self._candidates(claim, later_only=not _may_look_back(claim.clause))
+        return [other for other in candidates if self.revises(other, claim)]
 
     def older(self, claim: Claim) -> list[Claim]:
-        return [other for other in self._candidates(claim) if self.revises(claim, other)]
+        return [other for other in self._candidates(claim, later_only=False) if self.revises(claim, other)]
 
     def latest(self, claim: Claim) -> list[Claim]:
         """What holds in place of a claim today, newest first. Empty if it still holds itself."""
@@ -71,11 +72,12 @@ class Revisions:
                     frontier.append(other)
         return sorted(versions.values(), key=_in_force_from)
 
-    def _candidates(self, claim: Claim) -> list[Claim]:
-        if claim.key not in self._related:
-            found = (*self._nearby(claim), *self._linked(claim), *self._by_keyword(claim))
-            self._related[claim.key] = list({other.key: other for other in found}.values())
-        return self._related[claim.key]
+    def _candidates(self, claim: Claim, *, later_only: bool) -> list[Claim]:
+        key = (claim.key, later_only)
+        if key not in self._related:
+            found = (*self._nearby(claim), *self._linked(claim), *self._by_keyword(claim, later_only))
+            self._related[key] = list({other.key: other for other in found}.values())
+        return self._related[key]
 
     def _nearby(self, claim: Claim) -> Iterator[Claim]:
         memory, start = claim.memory, claim.sentence[0]
@@ -102,7 +104,7 @@ class Revisions:
             if other:
                 yield from self.reader.claims(other, 0, _LINKED_CHARACTERS)
 
-    def _by_keyword(self, claim: Claim) -> Iterator[Claim]:
+    def _by_keyword(self, claim: Claim, later_only: bool) -> Iterator[Claim]:
         clause = claim.clause
         if not _is_revisable(clause):
             return
@@ -111,9 +113,9 @@ class Revisions:
         clues = (clause.subject.head, *sorted(self._context.names(claim)), *sorted(_clues(clause)))
         for term in dict.fromkeys(filter(None, (*(term for _, term in shared[:_RAREST_TERMS]), *clues))):
             for memory, start, end in self._holding(term):
-                for sentence in (
-                    holding(memory.text, start, end, term) if _could_bear_on(memory, claim) else ()
-                ):
+                if (later_only and memory.at < claim.memory.at) or not _could_bear_on(memory, claim):
+                    continue
+                for sentence in holding(memory.text, start, end, term):
                     first, last, said = sentence
                     promising = term in clues or len(said) <= _TERSE_TERMS or len(said & own) > 1
                     if promising or _signals(memory.text[first:last]):
@@ -130,6 +132,11 @@ def _is_revisable(clause: Clause) -> bool:
     is_event = "past" in clause.cues and clause.relation not in SLOT_CLUES and not clause.values
     has_subject = clause.subject.form == "self" or bool(clause.subject.terms)
     return bool(clause.relation) and has_subject and not is_event and "doubt" not in clause.cues
+
+
+def _may_look_back(clause: Clause) -> bool:
+    """Only such a clause can give way to one that was said before it."""
+    return clause.year is not None or not clause.cues.isdisjoint(("past", "former", "negative"))
 
 
 def _clues(clause: Clause) -> Iterator[str]:
