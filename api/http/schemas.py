@@ -15,8 +15,9 @@ IdempotencyKey = Annotated[
     Name | None,
     Header(alias="Idempotency-Key", description="A repeat with the same key and body gets the first reply."),
 ]
-Cursor = Annotated[Name | None, Query(description="The `next_cursor` of the page before.")]
-Speaker = Annotated[Name | None, BeforeValidator(lambda name: None if name == "" else name)]
+OptionalName = Annotated[Name | None, BeforeValidator(lambda name: None if name == "" else name)]
+"""Empty stands for none, which is how forms and several HTTP clients send a missing value."""
+Cursor = Annotated[OptionalName, Query(description="The `next_cursor` of the page before.")]
 
 
 def _examples(*bodies: dict[str, Any]) -> ConfigDict:
@@ -40,6 +41,14 @@ class RequestBody(BaseModel):
                 raise PydanticCustomError("unknown_field", f"unknown field; {hint}", {"field": field})
         return body
 
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_the_default(cls, body: Any) -> Any:
+        if not isinstance(body, dict):
+            return body
+        optional = {name for name, field in cls.model_fields.items() if not field.is_required()}
+        return {name: value for name, value in body.items() if value is not None or name not in optional}
+
 
 class Reply(BaseModel):
     model_config = ConfigDict(from_attributes=True, use_attribute_docstrings=True)
@@ -49,9 +58,9 @@ class ChatIn(RequestBody):
     model_config = _examples({"text": "My sister Ines lives in Porto.", "speaker": "Ada"})
 
     text: Text
-    session: Name | None = None
+    session: OptionalName = None
     """The conversation to continue. Without it a new one starts."""
-    speaker: Speaker = None
+    speaker: OptionalName = None
     """Who "I" is."""
     at: Instant | None = None
     """When it was said. The default is now."""
@@ -103,10 +112,10 @@ class MessageIn(RequestBody):
     text: Text
     ref: Label | None = None
     """Your own identifier, returned with citations."""
-    speaker: Speaker = None
+    speaker: OptionalName = None
     role: Literal["user", "assistant", "system", "tool", "document"] | None = None
     """The default is `user`."""
-    session: Name | None = None
+    session: OptionalName = None
     at: Instant | None = None
     title: Label | None = None
     metadata: Metadata | None = None
@@ -149,7 +158,7 @@ class RecallIn(RequestBody):
     k: TopK = 10
     walk: StrictBool = True
     """False gives the first step alone."""
-    session: Name | None = None
+    session: OptionalName = None
     """Recall as this session's next turn would."""
 
 

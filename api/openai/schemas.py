@@ -2,13 +2,11 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from api.http.limits import COUNTED, MAX_ITEMS, Name
-from api.http.schemas import CitationOut, GateOut
+from api.http.schemas import CitationOut, GateOut, OptionalName
 from runtime.messages import Outcome
-
-OptionalName = Annotated[Name | None, BeforeValidator(lambda name: None if name == "" else name)]
 
 
 class Open(BaseModel):

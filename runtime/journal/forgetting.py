@@ -1,37 +1,45 @@
 """Deletes. Once one returns, the text is in no file of the data folder and in no index of this process."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from runtime.journal.browsing import no_such_memory
 from runtime.journal.core import Core
 from runtime.journal.facts import fact_source, no_such_fact
+from runtime.journal.inputs import receipt_for
 from runtime.journal.retry import retry_on_conflict
 from vault.log.erasure import Erasure
-
-T = TypeVar("T")
+from vault.log.receipts import Receipt
 
 
 class Forgetting(Core):
-    def forget(self, space: str, memory_id: str) -> None:
-        if not self._erase(lambda erasure: erasure.memory(space, memory_id)):
+    """A delete repeated with its idempotency key succeeds again, and spares whatever was written since."""
+
+    def forget(self, space: str, memory_id: str, idempotency_key: str | None = None) -> None:
+        receipt = receipt_for(idempotency_key, "forget memory", memory_id)
+        if not self._erase(space, receipt, lambda erasure: erasure.memory(space, memory_id)):
             raise no_such_memory()
 
-    def delete_fact(self, space: str, key: str) -> None:
+    def delete_fact(self, space: str, key: str, idempotency_key: str | None = None) -> None:
         """Erase a fact with all its earlier values."""
-        if not self._erase(lambda erasure: erasure.source(space, fact_source(key))):
+        receipt = receipt_for(idempotency_key, "forget fact", key)
+        if not self._erase(space, receipt, lambda erasure: erasure.source(space, fact_source(key))):
             raise no_such_fact()
 
-    def forget_session(self, space: str, session: str) -> None:
+    def forget_session(self, space: str, session: str, idempotency_key: str | None = None) -> None:
         """Erase a session's turns, its state and the memories said in it."""
-        self._erase(lambda erasure: erasure.session(space, session))
+        receipt = receipt_for(idempotency_key, "forget session", session)
+        self._erase(space, receipt, lambda erasure: erasure.session(space, session))
 
-    def forget_space(self, space: str) -> None:
-        self._erase(lambda erasure: erasure.space(space))
+    def forget_space(self, space: str, idempotency_key: str | None = None) -> None:
+        self._erase(space, receipt_for(idempotency_key, "forget space"), lambda erasure: erasure.space(space))
 
     @retry_on_conflict
-    def _erase(self, erase: Callable[[Erasure], T]) -> T:
+    def _erase(self, space: str, receipt: Receipt | None, erase: Callable[[Erasure], bool]) -> bool:
+        """Whether there was anything to erase. A repeat still purges, in case that is what failed."""
+        found = self.log.earlier_reply(space, receipt)
         with self.log.erase() as erasure:
-            found = erase(erasure)
+            if found is None:
+                found = erase(erasure)
+                erasure.acknowledge(space, receipt, found)
         self.loaded.purge(erasure.spaces)
-        return found
+        return bool(found)

@@ -7,6 +7,7 @@ from typing import Any
 from vault.log.codec import new_id, pack, unpack
 from vault.log.database import Transaction, in_groups, slots
 from vault.log.heads import advance
+from vault.log.receipts import Receipt, store_reply
 from vault.log.schema import write_meta
 
 _KEPT_OF_RESULT = ("outcome", "recall_calls", "gate", "timings_ms")
@@ -35,23 +36,30 @@ class Erasure:
             self._spread(space, set(ids))
         return bool(ids)
 
-    def session(self, space: str, session: str) -> None:
+    def session(self, space: str, session: str) -> bool:
         where = "WHERE space = ? AND session = ?"
         both = f"SELECT id FROM memories {where} UNION ALL SELECT id FROM turns {where}"
-        if self._find(both, space, session, space, session):
+        if rows := self._find(both, space, session, space, session):
             self._run(f"DELETE FROM turns {where}", space, session)
             self._run(f"DELETE FROM sessions {where}", space, session)
             self._spread(space, set(self._column(f"SELECT id FROM memories {where}", space, session)))
+        return bool(rows)
 
-    def space(self, space: str) -> None:
+    def space(self, space: str) -> bool:
         """The space's row stays, so that its numbers never repeat, and so do its receipts and marks."""
-        if self._find("SELECT head FROM spaces WHERE space = ?", space):
+        if rows := self._find("SELECT head FROM spaces WHERE space = ?", space):
             for table in ("turns", "sessions"):
                 self._run(f"DELETE FROM {table} WHERE space = ?", space)
             self._spread(space, set(self._column("SELECT id FROM memories WHERE space = ?", space)))
             for table in ("events", "readers"):
                 self._run(f"DELETE FROM {table} WHERE space = ?", space)
             self._run("UPDATE spaces SET rebuilt = head, digestion = NULL WHERE space = ?", space)
+        return bool(rows)
+
+    def acknowledge(self, space: str, receipt: Receipt | None, found: bool) -> None:
+        """Keep what the delete found, for a retry with the same idempotency key."""
+        if receipt is not None:
+            store_reply(self._transaction, space, receipt, found)
 
     def _find(self, statement: str, space: str, *params: str) -> list[Any]:
         """Hold the space and its readers against other writers, then look."""
@@ -128,11 +136,12 @@ class Erasure:
         )
 
     def _drop_carried_words(self, space: str, seq: int) -> None:
-        """A session's field carries names into later traces, and into refusals, which repeat the subject."""
+        """A session's field carries names into later traces, and into refusals, even of one part."""
         statement = "SELECT result, trace FROM turns WHERE space = ? AND seq = ?"
         result, trace = map(unpack, self._run(statement, space, seq)[0])
         kept = {key: value for key, value in trace.items() if key not in _CARRIED_IN_TRACE}
-        if result["outcome"] == "refused" and "surface" in result:
+        refuses = result["outcome"] == "refused" or any(part["reason"] for part in trace.get("support", ()))
+        if refuses and "surface" in result:
             self._strip(space, seq, with_request=False)
         elif len(kept) < len(trace):
             self._run("UPDATE turns SET trace = ? WHERE space = ? AND seq = ?", pack(kept), space, seq)

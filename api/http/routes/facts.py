@@ -89,6 +89,8 @@ async def get_fact(space: ReadSpace, key: PathName, services: ServicesDep) -> Fa
 
 
 @router.delete("/{key}", status_code=204)
-async def delete_fact(space: WriteSpace, key: PathName, services: ServicesDep) -> None:
+async def delete_fact(
+    space: WriteSpace, key: PathName, services: ServicesDep, idempotency_key: IdempotencyKey = None
+) -> None:
     """Erase a fact, and its words from every trace and stored reply."""
-    await services.run(space, services.journal.delete_fact, space, key)
+    await services.run(space, services.journal.delete_fact, space, key, idempotency_key)

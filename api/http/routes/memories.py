@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query
 
 from api.http.access import ReadSpace, WriteSpace
-from api.http.limits import Label, Name, PageSize, PathName
+from api.http.limits import Label, PageSize, PathName
 from api.http.schemas import (
     Cursor,
     IdempotencyKey,
@@ -13,6 +13,7 @@ from api.http.schemas import (
     MemoriesIn,
     MemoryOut,
     MemoryPage,
+    OptionalName,
     RecallIn,
     RecallOut,
 )
@@ -38,8 +39,8 @@ async def list_memories(
     services: ServicesDep,
     limit: Annotated[PageSize, Query()] = 100,
     cursor: Cursor = None,
-    session: Annotated[Name | None, Query()] = None,
-    search: Annotated[Label | None, Query(description="Only memories that contain this text.")] = None,
+    session: Annotated[OptionalName, Query()] = None,
+    search: Annotated[Label | None, Query(description="Only memories that hold all these words.")] = None,
     order: Literal["oldest", "newest"] = "oldest",
 ) -> MemoryPage:
     """Messages as they were said, in the order in which they were stored."""
@@ -63,9 +64,11 @@ async def get_memory(space: ReadSpace, memory_id: PathName, services: ServicesDe
 
 
 @router.delete("/memories/{memory_id}", status_code=204)
-async def delete_memory(space: WriteSpace, memory_id: PathName, services: ServicesDep) -> None:
+async def delete_memory(
+    space: WriteSpace, memory_id: PathName, services: ServicesDep, key: IdempotencyKey = None
+) -> None:
     """Erase a memory, and its words from every trace and stored reply."""
-    await services.run(space, services.journal.forget, space, memory_id)
+    await services.run(space, services.journal.forget, space, memory_id, key)
 
 
 @router.post("/recall")

@@ -4,7 +4,7 @@ from fastapi import APIRouter
 
 from api.http.access import CallerDep, WriteSpace
 from api.http.limits import PathName
-from api.http.schemas import Reply
+from api.http.schemas import IdempotencyKey, Reply
 from api.http.services import ServicesDep
 
 router = APIRouter(prefix="/v1", tags=["spaces"])
@@ -49,12 +49,14 @@ async def list_spaces(caller: CallerDep, services: ServicesDep) -> SpaceList:
 
 
 @router.delete("/spaces/{space}/sessions/{session}", status_code=204)
-async def delete_session(space: WriteSpace, session: PathName, services: ServicesDep) -> None:
+async def delete_session(
+    space: WriteSpace, session: PathName, services: ServicesDep, key: IdempotencyKey = None
+) -> None:
     """Erase a session with its turns and the memories said in it."""
-    await services.run(space, services.journal.forget_session, space, session)
+    await services.run(space, services.journal.forget_session, space, session, key)
 
 
 @router.delete("/spaces/{space}", status_code=204)
-async def delete_space(space: WriteSpace, services: ServicesDep) -> None:
+async def delete_space(space: WriteSpace, services: ServicesDep, key: IdempotencyKey = None) -> None:
     """Erase everything in the space."""
-    await services.run(space, services.journal.forget_space, space)
+    await services.run(space, services.journal.forget_space, space, key)

@@ -7,8 +7,8 @@ from fastapi import APIRouter, Query, Request
 
 from api.http.access import CallerDep, ReadSpace
 from api.http.disconnect import while_connected
-from api.http.limits import Name, PageSize, PathName
-from api.http.schemas import ChatIn, ChatOut, Cursor, IdempotencyKey, Reply
+from api.http.limits import PageSize, PathName
+from api.http.schemas import ChatIn, ChatOut, Cursor, IdempotencyKey, OptionalName, Reply
 from api.http.services import ServicesDep
 from runtime.messages import Outcome, TurnRequest
 
@@ -61,7 +61,7 @@ async def chat(
 async def list_turns(
     space: ReadSpace,
     services: ServicesDep,
-    session: Annotated[Name | None, Query()] = None,
+    session: Annotated[OptionalName, Query()] = None,
     limit: Annotated[PageSize, Query()] = 50,
     cursor: Cursor = None,
 ) -> TurnPage:

@@ -55,6 +55,18 @@ def test_pages_cover_the_memories_in_order(client):
     ]
 
 
+def test_a_null_or_empty_option_is_the_default(client):
+    nulls = dict.fromkeys(("speaker", "at", "remember", "also_read"))
+    assert client.post(f"{SPACE}/chat", json={"text": "I keep bees.", "session": "", **nulls}).json()[
+        "memory_id"
+    ]
+    recalled = client.post(f"{SPACE}/recall", json={"queries": ["bees"], "k": None, "walk": None}).json()
+    assert len(recalled["results"][0]) == 1
+    for listing in ("memories", "turns"):
+        assert len(client.get(f"{SPACE}/{listing}?cursor=&session=").json()["items"]) == 1
+    assert client.post(f"{SPACE}/chat", json={"text": "Hi", "remeber": None}).status_code == 400
+
+
 def test_recall_answers_each_query_and_leaves_no_turn(client):
     client.post(
         f"{SPACE}/memories", json={"items": [TOLD, {"text": "The boiler was serviced.", "ref": "m2"}]}
@@ -107,6 +119,24 @@ def test_an_idempotency_key_holds_across_a_restart(tmp_path, route, wrap):
         assert write(client, "I keep bees.").json() == first
         assert write(client, "I keep wasps.").status_code == 409
         assert texts(client) == ["I keep bees."]
+
+
+@pytest.mark.parametrize("path", ["/memories/{id}", "/facts/door", "/sessions/s", ""])
+def test_a_repeated_delete_succeeds_and_spares_what_came_since(client, path):
+    def write():
+        client.put(f"{SPACE}/facts/door", json={"value": "4471"})
+        return client.post(f"{SPACE}/memories", json={"items": [TOLD | {"session": "s"}]}).json()["ids"][0]
+
+    def held():
+        return client.get("/v1/spaces").json()["items"]
+
+    url, key = SPACE + path.format(id=write()), {"Idempotency-Key": "k1"}
+    assert client.delete(url, headers=key).status_code == 204
+    write()
+    before = held()
+    assert client.delete(url, headers=key).status_code == 204
+    assert held() == before
+    assert client.delete(f"{SPACE}/sessions/other", headers=key).status_code == 409
 
 
 def test_readiness_follows_the_log_and_liveness_does_not(tmp_path):

@@ -48,6 +48,16 @@ def test_a_name_that_a_session_carried_into_a_refusal_goes_too(sqlite_store):
     assert (refusal.outcome, refusal.surface) == ("refused", ERASED)
 
 
+def test_a_name_carried_into_the_refused_part_of_an_answer_goes_too(sqlite_store):
+    runtime = sqlite_store.runtime(unified_ingest=True, recall_top_k=1)
+    told = runtime.chat("I met Zyxqor today.", session="s")
+    runtime.remember(said("The gym is in Porto.", "Zyxqor works at home, I think."), space="shared")
+    asked = runtime.chat("Where is the gym and what is her work phone?", session="s", also_read=["shared"])
+    assert asked.outcome == "answered" and "Zyxqor" in asked.surface
+    runtime.journal.forget("default", told.memory_id)
+    assert runtime.journal.trace("default", asked.turn_id)["surface"] == ERASED
+
+
 def test_a_retry_after_an_erasure_brings_nothing_back(store):
     runtime = store.runtime()
     ids = runtime.remember(said(SECRET), idempotency_key="write")
