@@ -16,7 +16,6 @@ from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 
 from runtime.chat import ChatRuntime
-
 from runtime.language.acts import split_turn
 from runtime.llm import build_prompt
 from runtime.messages import GateVerdict, Message, TurnRequest, TurnResult

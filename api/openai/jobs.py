@@ -11,7 +11,8 @@ TITLE_WORDS = 6
 
 _PRODUCT = r"\b(?:title|tags|follow-up (?:questions|prompts)|search queries)\b"
 _CHAT = (
-    r"\b(?:(?:this|the|our|following|above) (?:conversation|chat)(?! (?:app|class|room|club))|chat history)\b"
+    r"\b(?:(?:this|the|our|following|above) (?:conversation|chat)"
+    r"(?! (?:app|class|room|club|with (?:my|our)|(?:I|we) had)\b)|chat history)\b"
 )
 _ORDER = (
     r"(?:^|[.:,\n]\s*)(?:please\s+)?"

@@ -41,6 +41,7 @@ def test_a_header_or_a_system_prompt_marks_a_job(chat):
         (f"{FILES}\nI keep bees.", "I keep bees."),
         ("### Task: the boiler is serviced in May.", None),
         ("I had to write a title for the conversation we had.", None),
+        ("I interviewed Dad. Suggest a title for the conversation with my dad.", None),
         ("My job title is conversation designer.", None),
     ],
 )
