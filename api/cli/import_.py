@@ -7,17 +7,14 @@ and a changed document replaces its old passages.
 Files go to a running server, or with --data straight into a data folder.
 """
 
-import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
-
 from api.cli.client import Connection, connect, space_path
 from api.cli.options import add_client_options, add_config_options, add_store_options, open_store, resolve
+from api.cli.progress import progress_bar
 from api.http.limits import Limits
 from api.importers import BrokenFileError
 from api.importers.archive import pack, unpack
@@ -54,13 +51,12 @@ def run(args: Namespace) -> int:
     Limits(config).name(args.space, "--space")
     if args.alias and len(args.paths) > 1:
         raise InvalidInputError("--as names one file or folder, but several were given")
-    with _progress() as progress:
-        loaded = _load([file for path in args.paths for file in find(path, args.alias)], config, progress)
+    loaded = _load([file for path in args.paths for file in find(path, args.alias)], config)
+    size = sum(parcel.size for file in loaded for parcel in file.parcels)
     tallies: list[Tally] = []
-    with _sink(args, config) as sink, _progress() as progress:
-        task = progress.add_task("Importing", total=sum(p.size for file in loaded for p in file.parcels))
+    with _sink(args, config) as sink, progress_bar("Importing", size) as bar:
         for file in loaded:
-            for tally in sink(file, lambda done: progress.advance(task, done)):
+            for tally in sink(file, bar.advance):
                 print(_line(tally))
                 tallies.append(tally)
     if len(tallies) > 1:
@@ -68,14 +64,16 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _load(files: Sequence[Found], config: RuntimeConfig, progress: Progress) -> list[Loaded]:
+def _load(files: Sequence[Found], config: RuntimeConfig) -> list[Loaded]:
     """Read every file first, and report all the broken ones together."""
     loaded, problems = [], []
-    for file in progress.track(files, description="Reading"):
-        try:
-            loaded.append(read(file, config))
-        except BrokenFileError as error:
-            problems.append(str(error))
+    with progress_bar("Reading", len(files)) as bar:
+        for file in files:
+            try:
+                loaded.append(read(file, config))
+            except BrokenFileError as error:
+                problems.append(str(error))
+            bar.advance(1)
     if problems:
         raise InvalidInputError("\n  ".join(["nothing was imported", *problems]))
     if not any(file.data for file in loaded):
@@ -130,18 +128,6 @@ def _slimmed(file: Loaded, config: RuntimeConfig) -> bytes:
         return pack(unpack(file.data, SUFFIXES, config.max_unpacked_bytes))
     return (
         file.data if file.parcels[0].is_document else pack({f"{Path(file.found.name).stem}.json": file.data})
-    )
-
-
-def _progress() -> Progress:
-    console = Console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    return Progress(
-        *columns,
-        console=console,
-        transient=True,
-        disable=not console.is_terminal,
-        redirect_stdout=sys.stdout.isatty(),
     )
 
 

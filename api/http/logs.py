@@ -18,6 +18,7 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from structlog.typing import EventDict
 
+from api.http.access import CALLER
 from api.http.errors import HttpError, error_response
 from api.http.metrics import Metrics
 
@@ -85,7 +86,7 @@ class RequestLog:
         method = scope["method"] if scope["method"] in HTTPMethod.__members__ else "other"
         self.metrics.observe_request(method, route, status, seconds)
         write = logger.debug if route in POLLED and status < 400 else logger.info
-        key = getattr(scope.get("fieldwalk.caller"), "key_id", None)
+        key = getattr(scope.get(CALLER), "key_id", None)
         write("request", method=method, route=route, status=status, ms=round(seconds * 1000, 1), key=key)
 
 

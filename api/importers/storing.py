@@ -19,7 +19,7 @@ class Tally:
     unchanged: int
     """Messages and passages that the space held already."""
     removed: int
-    """Passages of the document's earlier version, now erased."""
+    """Passages of the document's earlier version, no longer recalled."""
     notes: list[str]
     """What was passed over, such as pages without text."""
 

@@ -81,7 +81,7 @@ def _switch(transaction: Transaction, embedder: str) -> None:
 
 def embedder_changed(stored: str, configured: str) -> StorageError:
     return StorageError(
-        f"the stored vectors were made by the embedder {stored}, but {configured} is configured. Go back to "
-        "the earlier embedder, or run `fieldwalk reindex` with the new settings to embed the memories again",
+        f"the stored vectors were made by the embedder {stored!r}, but the settings name {configured!r}. "
+        "Go back to the earlier one, or run `fieldwalk reindex` with the new settings to embed them again",
         code="embedder_changed",
     )
