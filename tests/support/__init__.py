@@ -7,12 +7,18 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 
 import pytest
+import structlog
 
 from api.cli import main
 from benchmarks import harness
 from runtime.config.sources import ResolvedConfig, apply_settings, resolve_config
 
 MODEL_FREE = {"embedder": "identity", "reranker": "none", "reader": "none"}
+
+# The default renderer takes seconds to colour each traceback that a test provokes.
+structlog.configure(
+    processors=[structlog.dev.ConsoleRenderer(exception_formatter=structlog.dev.plain_traceback)]
+)
 
 
 @contextmanager
