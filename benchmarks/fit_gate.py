@@ -21,8 +21,10 @@ Weights = dict[str, float]
 
 WEIGHTS_FILE = ROOT / "runtime/support/weights.json"
 PLOT_FILE = ROOT / "docs/images/gate-strictness.png"
-FOR = ("relevance", "reading", "recall", "closeness", "coverage", "focus", "complete")
+FOR = ("relevance", "reading", "recall", "closeness", "coverage")
 AGAINST = (
+    "note_gap",
+    "note_displaced",
     "length",
     "unheard_of",
     "unknown_words",
@@ -33,13 +35,13 @@ AGAINST = (
     "other_time",
     "wrong_kind",
 )
-EITHER = ("brief", "several")
+EITHER = ("note", "several")
 MODELS = {
     "read": {},
     "reranked": {"reader": "none"},
     "lexical": {"reader": "none", "reranker": "none"},
 }
-FALSE_REFUSALS = 0.088
+FALSE_REFUSALS = 0.095
 SCARCE_WEIGHT = 2.0
 PENALTY = 0.5
 
@@ -95,7 +97,7 @@ def fit(cases: Sequence[Case]) -> Weights:
         np.quantile([logit(weights, case) for case in cases if case.group == ANSWERABLE], FALSE_REFUSALS)
     )
     weights["bias"] -= shift
-    weights["brief"] += shift  # the bar for brief memories stays where the fit put it
+    weights["note"] += shift  # the bar for notes stays where the fit put it
     return {name: round(weight, 2) for name, weight in weights.items() if abs(weight) >= 0.005}
 
 

@@ -110,7 +110,8 @@ class ChatRuntime:
 def _open_journal(config: RuntimeConfig, data: str | Path | None) -> Journal:
     models = load_models(config)
     log = open_log(
-        None if data is None else Path(data), config.database_url and config.database_url.get_secret_value()
+        None if data is None else Path(data),
+        config.database_url.get_secret_value() if config.database_url else None,
     )
     try:
         return Journal(config, log, models)

@@ -62,6 +62,8 @@ def refusal(question: Question, reason: Reason | None) -> str:
             "duration": "how long or how often",
             "place": "where",
             "name": "the name",
+            "person": "who",
+            "reason": "why",
         }.get(question.kind, "that")
         return f"{nothing} What I was told does not say {wanted}."
     return nothing

@@ -83,7 +83,7 @@ def describe_findings(walk: Walk) -> dict[str, Any]:
 
 
 def rounded(figures: Mapping[str, float]) -> dict[str, float]:
-    return {name: round(value, 3) for name, value in figures.items()}
+    return {name: round(float(value), 3) for name, value in figures.items()}
 
 
 def _describe_hit(hit: Hit) -> dict[str, Any]:

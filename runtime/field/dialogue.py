@@ -22,10 +22,11 @@ from vault.terms import fold, terms
 
 Weighted = tuple[tuple[str, float], ...]
 
-FOLLOW_UP_TURN = 0.7
+FOLLOW_UP_TURN = 0.33
+TURN_PER_TERM = 0.1
 NEW_TOPIC_TURN = 0.97
 DRIVE_TURN = 0.04
-CARRIED = 0.35
+CARRIED = 0.45
 DECAY = 0.7
 EVIDENCE_TERMS = 0.3
 STAND_IN = 0.35
@@ -81,9 +82,9 @@ class Dialogue:
         self.state = replace(self.state, F=vector)
         return replace(field, F=vector) if drives else field
 
-    def attend(self, answer: str | None, quotes: Sequence[str], memory_ids: Iterable[str]) -> None:
-        """Bring a reply into focus, so that the next turn can refer to it."""
-        evidence = " ".join(quotes)[:_ENDING]
+    def attend(self, answer: str | None, quote: str, memory_id: str) -> None:
+        """Bring a reply's best source into focus, so that the next turn can refer to it."""
+        evidence = quote[:_ENDING]
         mentioned = referents_in(evidence)
         named = [
             each
@@ -102,7 +103,7 @@ class Dialogue:
             self.state,
             focus=focus,
             terms=carried[:_MOST_CARRIED],
-            seen=(*self.state.seen, *memory_ids)[-_MOST_CARRIED:],
+            seen=(*self.state.seen, memory_id)[-_MOST_CARRIED:],
         )
 
     def _advance(self, state: SessionState, utterance: Utterance) -> tuple[FieldState, SessionState]:
@@ -120,11 +121,17 @@ class Dialogue:
             f"{told} {question.first_person}".strip() if parts and follows else question.first_person
         )
         start = prompt if state.F is None else state.F
-        vector, blade = rotate(start, prompt, FOLLOW_UP_TURN if follows else NEW_TOPIC_TURN)
+        vector, blade = rotate(
+            start,
+            prompt,
+            min(FOLLOW_UP_TURN + TURN_PER_TERM * len(question.terms), 0.85) if follows else NEW_TOPIC_TURN,
+        )
         field = replace(
             self._field(question, vector, context if follows else ()),
             parts=tuple(
-                self._field(part, self._embed(part.first_person), ()) for part in parts if len(parts) > 1
+                self._field(part, self._embed(part.first_person), context if follows else ())
+                for part in parts
+                if len(parts) > 1
             ),
             seen=state.seen if follows and question.text != state.question else (),
         )

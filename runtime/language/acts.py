@@ -10,7 +10,7 @@ from vault.terms import fold, terms
 _WH, _AUXILIARY, _SUBJECT = any_of("question_words"), any_of("auxiliaries"), any_of("subjects")
 _OPENERS = re.compile(rf"(?:{any_of('openers')}\b[\s,:!.-]*){{0,4}}")
 _TELLING = re.compile(
-    rf"(?:(?:can|could|will|would) you )?(?:please )?(?:{any_of('tellings')}\b|remember:? (?:my|i|our|we)\b(?!.*\?))"
+    rf"(?:(?:can|could|will|would) you )?(?:please )?(?:{any_of('tellings')}\b|remember:? (?:i|we|(?:my|our) .* (?:is|are))\b(?!.*\?))"
 )
 _QUESTION_MARK = re.compile(r"""[?？؟][?!？！.\s)]*(?:[^\w"'”’]{0,8})$""")
 _NOT_A_QUESTION = re.compile(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from runtime.language.lexicon import word_set
 from vault.terms import STOP_WORDS, fold
@@ -15,6 +16,7 @@ _NOT_NAMES = word_set("not_names") | STOP_WORDS
 _JOINERS = word_set("name_joiners")
 _TITLES = word_set("titles")
 _POSSESSED = re.compile(r"\b(?:my|our)\s+((?:[^\W_]+(?:['’]s)?[ -]?){1,4})", re.IGNORECASE)
+_VERB_FOLLOWS = re.compile(r"\b(?:do|does|did|will|can) $", re.IGNORECASE)  # "did my canoe cost"
 _VERB_AFTER_NAME = re.compile(
     r"['’]s\b|\s+(?:(?:also|now|still|just|never|always|recently)\s+)?"
     r"(?:is|was|has|had|and|can|will|does|did|went|got|took|met|left|won|ran|grew|wrote|bought|gave|made|said|told|\w{2,}(?:s|ed))\b"
@@ -45,10 +47,15 @@ def possessed_in(text: str) -> list[Mention]:
     found = []
     for match in _POSSESSED.finditer(text):
         end = match.start(1)
-        for number, word in enumerate(WORD.finditer(text, *match.span(1))):
+        found_words = list(
+            takewhile(lambda word: fold(word[0]) not in _NOT_NAMES, WORD.finditer(text, *match.span(1)))
+        )
+        if len(found_words) > 1 and _VERB_FOLLOWS.search(text, 0, match.start()):
+            found_words.pop()
+        for number, word in enumerate(found_words):
             plain = fold(word[0])
             verb = number > 0 and (plain.endswith("ed") or (plain.endswith("s") and not plain.endswith("ss")))
-            if plain in _NOT_NAMES or plain == "s" or verb or (number and word[0].istitle()):
+            if plain == "s" or verb or (number and word[0].istitle()):
                 break
             end = word.end()
             if plain in PERSON_NOUNS:

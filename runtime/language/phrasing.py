@@ -7,7 +7,9 @@ from runtime.language.lexicon import any_of, word_set
 from runtime.language.sentences import sentence_spans
 from vault.terms import STOP_WORDS, terms, words
 
-Kind = Literal["time", "number", "duration", "place", "name", "yes_no", "overview", "other"]
+Kind = Literal[
+    "time", "number", "duration", "place", "name", "person", "reason", "yes_no", "overview", "other"
+]
 
 WH, AUXILIARY = any_of("question_words"), any_of("auxiliaries")
 LIGHT_TERMS = frozenset(terms(" ".join(word_set("light_words"))))
@@ -46,6 +48,8 @@ _KINDS: tuple[tuple[Kind, re.Pattern[str]], ...] = (
     ),
     ("place", re.compile(r"^where\b")),
     ("name", re.compile(r"^what\b.*\b(?:called|named|name)\?|^what (?:is|was) the name\b")),
+    ("person", re.compile(r"^who (?!(?:is|was|are|were) (?!my|our|the)[\w ]+\?)")),
+    ("reason", re.compile(r"^why\b")),
     ("yes_no", re.compile(rf"^{AUXILIARY}\b(?!.*\b(?:or|{WH})\b)")),
 )
 _PLURAL = re.compile(
@@ -53,7 +57,8 @@ _PLURAL = re.compile(
     rf"|\b(?:what|which) (?:(?!{AUXILIARY}\b)\w+ ){{0,3}}(?!{AUXILIARY}\b)(?:\w+[^su\W]s|people|children) (?:{AUXILIARY}\b|(?:of|or|and) )"
 )
 _JOB = re.compile(
-    r"what (?:do|does) (?P<who>I|(?:my )?[\w']+(?: \w+)?) do(?: for (?:a living|work|a job))?$", re.IGNORECASE
+    r"what (?:(?:(?:kind|sort|type|line) of )?(?:work|job) )?(?:do|does) (?P<who>I|(?:my )?[\w']+(?: \w+)?) do(?: for (?:a living|work|a job))?$",
+    re.IGNORECASE,
 )
 _CATEGORY = re.compile(r"\b(?:what|which) (?:(?:kind|type|sort|brand)s? of )?([a-z]+)\b(?: ([a-z]+))?")
 _LONGEST = 4
@@ -90,6 +95,7 @@ def plain(asks: str) -> tuple[str, bool]:
             if overview
             else f"What is {rest}"
         )
+    rest = rest.replace("line of work", "job")
     if job := _JOB.match(rest):
         rest = "What is my job" if job["who"] == "I" else f"What is {job['who']}'s job"
     return f"{rest[:1].upper()}{rest[1:]}?", overview
@@ -135,6 +141,11 @@ def category_of(question: str) -> str | None:
         return None
     compound = re.match(rf" {AUXILIARY}\b", match.string[match.end() :])
     return terms(f"{match[1]} {match[2]}" if compound and match[2] else match[1])[-1]
+
+
+def is_nested(question: str) -> bool:
+    """Whether it asks about something that it only describes: "the age of the author of ..."."""
+    return len(re.findall(r" of | (?:that|who|whose|which) |'s ", question)) > 1
 
 
 def wants_several(question: str) -> bool:

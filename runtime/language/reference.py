@@ -127,7 +127,7 @@ def _with_swap(previous: str, rest: str) -> str | None:
 
 def _sort_of(name: Mention, text: str) -> Sort:
     before, after = text[: name.start], text[name.end :]
-    if _PLACE_BEFORE.search(before):
+    if _PLACE_BEFORE.search(before) or name.text.isupper():
         return "thing"
     appositive = re.match(r"(?:,| is| was) (?:my|our|his|her) (?:\w+ )?(\w+)", after)
     nearby = [*words(before)[-3:], *words(name.text)[:1], *(words(appositive[0]) if appositive else ())]

@@ -1,5 +1,6 @@
 """Matches the words of a question to the way that a space spells them."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from string import ascii_lowercase
@@ -73,7 +74,9 @@ class Vocabulary:
         plain = fold(word)
         if plain[0] != name[:1] or (word.islower() and self.is_word(plain)):
             return False
-        if name.startswith(plain):
+        if name.startswith(plain) or (
+            len(plain) > 4 and name.startswith(re.sub(r"(.)\1?(?:ie|y)$", r"\1", plain))
+        ):
             return not self._introduced(word)
         slip = min(len(plain), len(name)) >= 4 and OSA.distance(plain, name, score_cutoff=1) <= 1
         return (slip or (len(name) >= 3 and plain.startswith(name))) and not self._known(word)

@@ -25,6 +25,8 @@ class Embedder(Protocol):
     window: int | None
     multilingual: bool
 
+    def __hash__(self) -> int: ...
+
     def embed_query(self, text: str) -> Vector: ...
 
     def embed_passages(self, texts: Sequence[str]) -> Vector: ...
@@ -40,7 +42,7 @@ def unit(vector: Vector) -> Vector:
     norm = float(np.sqrt((vector.astype(np.float64) ** 2).sum()))
     if norm < 1e-12:
         return np.eye(1, len(vector), dtype=np.float32)[0]
-    return (vector / norm).astype(np.float32)
+    return np.asarray(vector / norm, np.float32)
 
 
 def _stack(vectors: Sequence[Vector], dimension: int) -> Vector:

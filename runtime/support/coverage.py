@@ -59,6 +59,10 @@ class Coverage:
             for side in (0, 1)
         )
 
+    def garbled_name(self, found: Set[str]) -> bool:
+        """Whether the text lacks any word of a name: "Project Falcon" for "Project Eagle"."""
+        return any(not meets(term, found) for name in self._question.names for term in terms(name))
+
     def missing_names(self, found: Set[str]) -> list[str]:
         """The question's names of which the text has less than half."""
         return [

@@ -16,6 +16,7 @@ from vault.terms import terms
 
 LONGEST_EXCERPT = 300
 _BRIEF = 120
+_LONG_TEXT = 1500
 _LOOK_BACK = 3
 _LEANS = re.compile(r"(?:\w+,? ){0,2}?(?:it|its|they|their|that|this|these|those|there)\b", re.IGNORECASE)
 
@@ -54,7 +55,6 @@ class Excerpt:
 
     @property
     def is_brief(self) -> bool:
-        """A note of a line or so. It means just what it says, where a longer message has more to it than any excerpt."""
         return len(self.hit.memory.text) < _BRIEF
 
     @cached_property
@@ -122,11 +122,29 @@ def _window(key: int, sentences: Sequence[Sentence], shares: dict[int, float]) -
     """The key sentence and, while they fit, the nearby ones that share most with the question."""
     chosen, room = [key], LONGEST_EXCERPT - len(sentences[key].text)
     nearby = [number for number in range(key - 4, key + 5) if number in shares and number != key]
+    if (
+        len(sentences[key].memory.text) > _LONG_TEXT and shares[key]
+    ):  # there, neighbours are often about other things
+        nearby = [
+            number
+            for number in nearby
+            if shares[number] or _continues(sentences[key], sentences[number], number - key)
+        ]
     for number in sorted(nearby, key=lambda number: abs(number - key - 0.2) - 6 * shares[number]):
         if len(sentences[number].text) <= room:
             chosen.append(number)
             room -= len(sentences[number].text) + 1
     return sorted(chosen)
+
+
+def _continues(key: Sentence, other: Sentence, distance: int) -> bool:
+    """Whether a neighbour goes on from the key sentence: by a pronoun, a shared word, or as the list that it opens."""
+    if distance > 0 and (key.text.endswith(":") or len(key.terms) < 4):
+        return True
+    return abs(distance) == 1 and (
+        not key.terms.isdisjoint(other.terms)
+        or (distance > 0 and bool(_LEANS.match(other.text) or open_pronoun(other.text)))
+    )
 
 
 def _context(sentences: Sequence[Sentence], first: int, key: int, vault: VaultStore) -> tuple[Sentence, ...]:

@@ -21,6 +21,7 @@ from vault.weights import WEIGHTS
 
 CLOSE = 3.0
 MOST_EXCERPTS = 6
+_CONVERSATION = 100
 RELEVANCE, RECALL, COVERAGE, CLOSENESS, CONTEXT = 0.27, 0.7, 1.0, 2.0, 0.5
 
 
@@ -29,6 +30,8 @@ class Candidate:
     """`relevance` is a logit: the cross-encoder's if `reranked`, else estimated from words and vector.
 
     `recall` is the hit's score without the bonus for its speaker, so that different people's words compare.
+    A `note` is a line or so, told on its own. It means just what it says, where a line in a long conversation
+    has more to it than its words.
     """
 
     excerpt: Excerpt
@@ -38,6 +41,7 @@ class Candidate:
     relevance: float
     reranked: bool = False
     hops: int = 0
+    note: bool = False
 
     @property
     def strength(self) -> float:
@@ -112,7 +116,9 @@ class Judge:
             with self._stopwatch.stage("read"):
                 readings = reader.read([(question.wording, page.text, page.open) for page in pages])
             for candidate, page, found in zip(new, pages, readings, strict=True):
-                self._answers[candidate] = found and page.answer(found.start, found.end, found.margin)
+                self._answers[candidate] = (
+                    page.answer(found.start, found.end, found.margin) if found else None
+                )
         return [self._answers.get(each) for each in candidates]
 
     def _shortlist(self, question: Question, hits: Sequence[Hit]) -> list[Candidate]:
@@ -148,6 +154,8 @@ class Judge:
             excerpt,
             coverage=share,
             about=is_about(question, excerpt, coverage.wanted),
+            note=excerpt.is_brief
+            and (excerpt.hit.memory.speaker is None or sum(map(len, self._shelf.vaults)) < _CONVERSATION),
             recall=_impartial_score(question, excerpt.hit),
             relevance=9 * share + 5 * (excerpt.hit.closeness if legible else share) - 8,
         )

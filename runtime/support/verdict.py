@@ -27,6 +27,9 @@ WEIGHTS: Mapping[str, Mapping[str, float]] = json.loads(
 )
 # The gate looks before the reader has, so it fires only this far, in logits, below the bar.
 GATE_SLACK = 1.0
+# With no word in common, a relevance below this (or half of it, where it is only estimated) is no grounds, whatever the session carried over.
+UNRELATED = -8.0
+_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me|we|our)\b")
 
 
 @dataclass(frozen=True)
@@ -78,24 +81,29 @@ def _ruled_out(
     wrong_kind: bool,
 ) -> Reason | None:
     """What no score makes up for."""
+    if not (
+        question.terms
+        or question.period
+        or question.speakers
+        or question.kind == "overview"
+        or _FIRST_PERSON.search(question.text)
+    ):
+        return "unclear_reference" if open_pronoun(question.text) else "no_grounds"
     for name in Coverage(question, vocabulary).missing_names(best.excerpt.terms):
         if not vocabulary.knows(name):
             return "unknown_name"
-        if re.search(rf"\b{AUXILIARY} {re.escape(name)}\b", question.text) and best.excerpt.is_brief:
+        if re.search(rf"\b{AUXILIARY} {re.escape(name)}\b", question.text) and best.note:
             return "wrong_person"
+    if not best.coverage and (best.relevance < (UNRELATED if best.reranked else UNRELATED / 2)):
+        return "no_grounds"
     rivals = (
         each
         for each in candidates
         if each.excerpt.hit is not best.excerpt.hit and each.coverage >= best.coverage
     )
-    if (
-        question.english
-        and not question.speakers
-        and open_pronoun(question.text)
-        and (any(rivals) or not question.terms)
-    ):
+    if question.english and not question.speakers and open_pronoun(question.text) and any(rivals):
         return "unclear_reference"
-    return "wrong_kind" if wrong_kind and best.excerpt.is_brief else None
+    return "wrong_kind" if wrong_kind and best.note else None
 
 
 def _reason(found: Mapping[str, float], final: bool) -> Reason:

@@ -7,10 +7,10 @@ from datetime import datetime
 from runtime.language.question import Question
 from runtime.revision import Statement
 from runtime.shelf import Shelf
+from runtime.support.answer_kinds import holds_kind, is_echo
 from runtime.support.excerpts import Sentence
 from runtime.support.judge import Candidate, Judge
 from runtime.support.reading import Answer
-from runtime.support.signals import holds_kind, is_echo
 from runtime.support.verdict import Verdict, assess
 from runtime.walk.answers import joined, short_answer
 from runtime.walk.gathering import gather
@@ -50,7 +50,7 @@ def conclude(
     verdict = assess(question, candidates, judge.vocabulary, strictness, best=best, answer=answer)
     if verdict.reason:
         return Finding(question, verdict)
-    standing = what_stands(question, own, answer and answer.sentence, shelf, now)
+    standing = what_stands(question, own, answer.sentence if answer else None, shelf, now)
     evidence, answers = _evidence(question, standing, shelf, judge)
     cited = {(each.memory.id, each.start): each for each in evidence}
     episodes = tuple(each for each in standing.settled.current if (each.memory.id, each.start) not in cited)
@@ -61,7 +61,7 @@ def conclude(
 
 def _after_reading(question: Question, own: list[Candidate], judge: Judge) -> list[Candidate]:
     """Those with the right kind of answer first. The reader decides a close call."""
-    merit = {each: each.strength + RIGHT_KIND * holds_kind(question, each.excerpt) for each in own}
+    merit = {each: each.strength + RIGHT_KIND * holds_kind(question, each) for each in own}
     own = sorted(own, key=lambda each: -merit[each])
     close = [each for each in own[:_MOST_READ] if merit[own[0]] - merit[each] < CLOSE_CALL]
     for candidate, answer in zip(close, judge.read(question, close), strict=True):
@@ -75,12 +75,13 @@ def _evidence(
 ) -> tuple[list[Statement], list[str]]:
     """What to cite and the short answers in it. A further item of a list is dropped if the reader doubts it."""
     chosen = gather(question, standing, judge.vocabulary)
-    evidence, answers = [], []
+    evidence: list[Statement] = []
+    answers = []
     for candidate, answer in zip(chosen, judge.read(question, chosen), strict=True):
-        if evidence and answer and answer.margin < _DOUBTFUL and not candidate.excerpt.is_brief:
+        if evidence and answer and answer.margin < _DOUBTFUL and not candidate.note:
             continue
         sentence = answer.sentence if answer else candidate.excerpt.key
-        answers.append(short_answer(question, sentence, answer and answer.span))
+        answers.append(short_answer(question, sentence, answer.span if answer else None))
         evidence += [
             statement_of(each, candidate.relevance, shelf) for each in _cited(question, candidate, answer)
         ]

@@ -39,17 +39,15 @@ def _is_alike(candidate: Candidate, best: Candidate, coverage: Coverage) -> bool
         return False
     if len(coverage.missing_names(found)) > len(coverage.missing_names(in_best)):
         return False
-    return candidate.strength >= best.strength - LIST_REACH or (
-        candidate.excerpt.is_brief and candidate.coverage >= 0.6
-    )
+    return candidate.strength >= best.strength - LIST_REACH or (candidate.note and candidate.coverage >= 0.6)
 
 
 def _adds(candidate: Candidate, best: Candidate) -> bool:
     marked = _ADDITIVE.search(f"{candidate.excerpt.key.text} {best.excerpt.key.text}")
-    return bool(marked) and candidate.excerpt.is_brief and candidate.coverage >= STAND_IN
+    return bool(marked) and candidate.note and candidate.coverage >= STAND_IN
 
 
 def _completes(question: Question, candidate: Candidate, told: Set[str], coverage: Coverage) -> bool:
     """For "my dog and my cat": whether it covers a half that is still open."""
     gain = coverage.share(candidate.excerpt.terms | told) - coverage.share(told)
-    return bool(_JOINS.search(question.text)) and candidate.excerpt.is_brief and gain > 0.15
+    return bool(_JOINS.search(question.text)) and candidate.note and gain > 0.15

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from runtime.field import FieldState
 from runtime.field.rotation import rotate
 from runtime.language.names import PERSON_NOUNS, WORD, Mention, names_in, possessed_in
+from runtime.language.phrasing import is_nested
 from runtime.language.question import Question
 from runtime.support.coverage import Coverage, meets
 from runtime.support.excerpts import Sentence
@@ -19,7 +20,6 @@ NAMES = 4.0
 ANCHORED = 0.25
 NEAR_BEST = 2.5
 _MOST_NAMES = 12
-_NESTING = re.compile(r" of | (?:that|who|whose|which) |'s ")  # twice: "the age of the author of ..."
 _INTRODUCED = re.compile(r"(?:\b(?:is|was|called|named|by)|:) ([^\W\d_]+)\b|^([^\W\d_]+) ")
 
 
@@ -62,7 +62,7 @@ def next_lead(
             candidate.coverage >= ANCHORED and candidate.strength >= own[0].strength - NEAR_BEST
         )
         uncovered = coverage.uncovered(excerpt.key_terms)
-        unfinished = uncovered or (named and len(_NESTING.findall(question.text)) > 1)
+        unfinished = uncovered or (named and is_nested(question.text))
         if excerpt.hit.memory.id in followed or not anchored or not unfinished:
             continue
         if names := _names(question, candidate, coverage, judge):

@@ -1,5 +1,6 @@
 """One ranking of all that a trail recalled."""
 
+from runtime.language.phrasing import is_nested
 from runtime.support.judge import is_subject
 from runtime.walk.trail import Step, Trail
 from vault.field import Hit
@@ -7,8 +8,9 @@ from vault.field import Hit
 Scored = dict[str, tuple[Hit, float]]
 
 RELEVANCE = 0.3
-SEEN = 1.5
+SEEN = 2.0
 HOP = 2.5
+PLAIN_HOP = 6.0  # for a question that neither names a thing nor nests one in another
 SIBLING = 0.35
 MENTION = 1.5
 
@@ -49,11 +51,13 @@ def _first_scores(trail: Trail) -> Scored:
 def _add_reached(step: Step, scores: Scored) -> None:
     if step.lead is None or not (reached := step.reached):
         return
+    question = step.field.question
+    hop = HOP if question.names or is_nested(question.text) else PLAIN_HOP
     source = scores[step.lead.source.excerpt.hit.memory.id][1]
     for hit in reached:
         score = (
             source
-            - HOP
+            - hop
             - SIBLING * (reached[0].score - hit.score)
             - MENTION * (not is_subject(hit, hit.name or ""))
         )
