@@ -41,6 +41,9 @@ def words(text: str) -> list[str]:
 
 
 def terms(text: str) -> list[str]:
+    if text.isascii():
+        found = _ASCII_WORD.findall(text.lower())
+        return [term for word in found for term in _stem(word[:_LONGEST_TERM])]
     return [term for word in words(text) for term in _terms_of(word)]
 
 

@@ -32,7 +32,7 @@ class Codes:
         bits = np.packbits(allowed, bitorder="little")
         selector = faiss.IDSelectorBitmap(len(bits), faiss.swig_ptr(bits))
         parameters = faiss.SearchParameters()
-        parameters.sel = selector
+        parameters.sel = None if allowed.all() else selector
         _, found = self._index.search(queries, count, params=parameters)
         return [np.sort(rows[rows >= 0]) for rows in found]
 

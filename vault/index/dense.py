@@ -14,7 +14,7 @@ from vault.records import Vector
 EXACT_ROWS = 30_000
 """A search among at most this many rows is exact."""
 
-_SHORTLIST = 1500
+_SHORTLIST = 1400
 # The last bits of FAISS's products depend on the CPU, so the order of near ties comes from `cosines`.
 _ROUNDING = 1e-5
 

@@ -10,7 +10,7 @@ from vault.index import Dump, Parts
 from vault.records import Memory
 
 _BUCKETS = 1 << 16
-_KEPT_UNPACKED = 256
+_KEPT_UNPACKED = 1024
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=dict).encode
 
 
