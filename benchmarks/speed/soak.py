@@ -100,6 +100,8 @@ def main() -> None:
     with folder(None) as data:
         corpus.fill(data, SPACES)
         with serve({"model_threads": 1}, data=data) as server:
+            for space in SPACES:
+                server.post(space, "chat", text="Is this space loaded?", remember=False)
             alone, single, _ = drive(server, corpus, 1, args.seconds / 10)
             together, many, memory = drive(server, corpus, args.clients, args.seconds)
             server.kill()

@@ -1,27 +1,26 @@
 """The pipeline profiler: time per stage and recall calls per turn, `unified_ingest` off beside on."""
 
+from functools import partial
 from statistics import mean
 
 from benchmarks.datasets import locomo
-from benchmarks.harness import add_server_options, print_table, serve_from
+from benchmarks.harness import print_table, serve
 from benchmarks.speed.corpus import corpus_parser
 from benchmarks.speed.measure import Turn, in_rounds, print_machine, spread, take_turn
+
+SPACE = "profiled"
 
 
 def main() -> None:
     parser = corpus_parser(__doc__)
-    add_server_options(parser)
     args = parser.parse_args()
     print_machine()
     conversation = locomo.read(args.path)[0]
-    with serve_from(args) as server:
-        server.remember(conversation.name, conversation.items)
-
-        def ask(text: str, unified: bool) -> Turn:
-            server.client.patch("/v1/admin/flags", json={"unified_ingest": unified}).raise_for_status()
-            return take_turn(server, conversation.name, text)
-
-        settings = {"off": lambda text: ask(text, False), "on": lambda text: ask(text, True)}
+    # A server each, or the second setting would find the first one's caches warm.
+    with serve({"unified_ingest": False}) as off, serve({"unified_ingest": True}) as on:
+        for server in (off, on):
+            server.remember(SPACE, conversation.items)
+        settings = {"off": partial(take_turn, off, SPACE), "on": partial(take_turn, on, SPACE)}
         turns = in_rounds(settings, [question.text for question in conversation.questions])
     report(turns)
 
