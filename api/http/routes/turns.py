@@ -10,6 +10,7 @@ from api.http.disconnect import while_connected
 from api.http.limits import PageSize, PathName
 from api.http.schemas import ChatIn, ChatOut, Cursor, IdempotencyKey, OptionalName, Reply
 from api.http.services import ServicesDep
+from runtime.language.acts import split_turn
 from runtime.messages import Outcome, TurnRequest
 
 router = APIRouter(prefix="/v1/spaces/{space}", tags=["turns"])
@@ -40,18 +41,20 @@ async def chat(
     services: ServicesDep,
     key: IdempotencyKey = None,
 ) -> ChatOut:
-    """Tell, ask or both. A key that can only read must send `remember: false`."""
-    caller.require(space, write=body.remember, param="remember")
+    """Tell, ask or both. A key that can only read may ask, and may tell only with `remember: false`."""
+    remember = body.remember
+    if remember and caller.scope == "read":
+        utterance = await services.run(space, split_turn, body.text)
+        caller.require(space, write=bool(utterance.tells), param="remember")
+        remember = False  # or an LLM's reply would be stored
     also_read = tuple(body.also_read or ())
     for other in also_read:
         caller.require(other, param="also_read")
-    request = TurnRequest(
-        body.text, space, body.session, body.speaker, body.at, body.remember, also_read, key
-    )
+    request = TurnRequest(body.text, space, body.session, body.speaker, body.at, remember, also_read, key)
     result = await services.take_turn(request)
     if services.realizer.upstream is None:
         return ChatOut.model_validate(result)
-    voicing = services.realizer.realize(result, space=space, remember=body.remember)
+    voicing = services.realizer.realize(result, space=space, remember=remember)
     reply = await while_connected(http.receive, voicing)
     voiced = {"realizer": reply.realizer, "llm_error": reply.error}
     return ChatOut.model_validate(reply.result).model_copy(update=voiced)

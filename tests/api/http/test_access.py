@@ -56,6 +56,17 @@ def test_every_route_holds_a_key_to_its_spaces_and_its_rights(client, key):
     assert unscoped == PUBLIC | NAMES_NO_SPACE | NAMES_IT_IN_THE_BODY
 
 
+def test_a_read_key_may_ask_but_not_tell(client, key):
+    headers = key("read", "ada")
+
+    def say(text):
+        return client.post("/v1/spaces/ada/chat", json={"text": text}, headers=headers)
+
+    assert say("Who is on call?").json()["outcome"] == "refused"
+    assert say("Bo is on call. Who is on call?").json()["error"]["code"] == "read_only_key"
+    assert client.get("/v1/spaces/ada/memories", headers=headers).json()["items"] == []
+
+
 def test_also_read_needs_access_to_each_space(client, key):
     headers = key("read", "ada", "handbook")
 
