@@ -1,7 +1,7 @@
 """Looking things up in the log. Nothing here loads a vault or writes."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
@@ -71,10 +71,9 @@ class Browsing(Core):
             raise no_such_memory()
         return memory
 
-    def links(self, space: str, memory_ids: Collection[str] | None = None) -> list[Link]:
-        """What consolidation has linked, or only the links that start or end at one of `memory_ids`."""
-        links = self.log.memories.links(space)
-        return [link for link in links if memory_ids is None or {link.newer, link.older} & {*memory_ids}]
+    def links(self, space: str) -> list[Link]:
+        """What consolidation has linked."""
+        return self.log.memories.links(space)
 
     def turns(
         self, space: str, *, session: str | None = None, limit: int = 50, cursor: str | None = None

@@ -38,22 +38,18 @@ def test_a_delete_reaches_every_copy_and_nothing_else(store, delete):
     assert "other" not in {difference.space for difference in report.differences}
 
 
-def test_a_name_that_a_session_carried_into_a_refusal_goes_too(sqlite_store):
+@pytest.mark.parametrize(
+    ("question", "outcome"),
+    [("When did she buy shoes?", "refused"), ("Where is the gym and when did she buy shoes?", "answered")],
+)
+def test_a_name_that_a_session_carried_into_a_refusal_goes_too(sqlite_store, question, outcome):
     runtime = sqlite_store.runtime(unified_ingest=True, recall_top_k=1)
     told = runtime.chat("I met Zyxqor today.", session="s")
-    runtime.remember(said("Zyxqor has allergies, or so her allergies doctor says."), space="shared")
-    runtime.chat("What is her shoe size?", session="s", also_read=["shared"])
-    runtime.journal.forget("default", told.memory_id)
-    (refusal, _) = runtime.journal.turns("default").items
-    assert (refusal.outcome, refusal.surface) == ("refused", ERASED)
-
-
-def test_a_name_carried_into_the_refused_part_of_an_answer_goes_too(sqlite_store):
-    runtime = sqlite_store.runtime(unified_ingest=True, recall_top_k=1)
-    told = runtime.chat("I met Zyxqor today.", session="s")
-    runtime.remember(said("The gym is in Porto.", "Zyxqor works at home, I think."), space="shared")
-    asked = runtime.chat("Where is the gym and what is her work phone?", session="s", also_read=["shared"])
-    assert asked.outcome == "answered" and "Zyxqor" in asked.surface
+    runtime.remember(said("The gym is in Porto.", "Zyxqor, Zyxqor!"))
+    asked = runtime.chat(question, session="s")
+    assert asked.outcome == outcome and "Zyxqor" in asked.surface
+    [(touched,)] = runtime.journal.log.database.run("SELECT touched FROM turns WHERE id = ?", asked.turn_id)
+    assert told.memory_id not in touched, "only the session may link this turn to the memory"
     runtime.journal.forget("default", told.memory_id)
     assert runtime.journal.trace("default", asked.turn_id)["surface"] == ERASED
 
