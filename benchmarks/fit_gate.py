@@ -39,7 +39,7 @@ EITHER = ("note", "several")
 MODELS = {
     "read": {},
     "reranked": {"reader": "none"},
-    "lexical": {"reader": "none", "reranker": "none"},
+    "lexical": {"reader": "none", "reranker": "none", "embedder": "identity"},
 }
 FALSE_REFUSALS = 0.095
 SCARCE_WEIGHT = 2.0

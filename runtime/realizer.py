@@ -36,8 +36,8 @@ _INVERTED = re.compile(
 )
 
 
-def answered(findings: Sequence[Finding], asker: str | None) -> str:
-    """For each part: the short answer, then each source, quoted with who said it and when."""
+def reply(findings: Sequence[Finding], asker: str | None) -> str:
+    """For each part: the short answer, then each source, quoted with who said it and when; or its refusal."""
     blocks = []
     for finding in findings:
         lines = [finding.answer] if finding.answer else []

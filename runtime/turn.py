@@ -91,7 +91,7 @@ class Turn:
             **describe_findings(walk),
         }
         if not best.evidence:
-            return self._decide("refused", realizer.refusal(best.question, best.verdict.reason), gate, trace)
+            return self._decide("refused", realizer.reply(walk.findings, None), gate, trace)
         with self._stopwatch.stage("realize"):
             evidence: Sequence[Statement] = list(
                 dict.fromkeys(each for found in walk.findings for each in found.evidence)
@@ -100,7 +100,7 @@ class Turn:
             position = reserve(walk.steps[0].field.question.text, evidence, episodes, self.scene.config)
             evidence = cite_reserved(position, evidence, episodes)
             surface = with_reserved(
-                realizer.answered(walk.findings, self.scene.request.speaker), position, evidence
+                realizer.reply(walk.findings, self.scene.request.speaker), position, evidence
             )
             answer = "; ".join(found.answer for found in walk.findings if found.answer) or None
             self.dialogue.attend(answer, best.evidence[0].text, best.evidence[0].memory.id)

@@ -28,7 +28,7 @@ NEW_TOPIC_TURN = 0.97
 DRIVE_TURN = 0.04
 CARRIED = 0.45
 DECAY = 0.7
-EVIDENCE_TERMS = 0.3
+EVIDENCE_TERMS = 0.15
 STAND_IN = 0.35
 SIDE_TERMS = 0.3
 TITLE = 2.0
@@ -203,7 +203,7 @@ class Dialogue:
 
 def _starts_a_topic(question: Question, state: SessionState) -> bool:
     """One that says whom or what it is about does, unless it takes up earlier words. A short general one goes on."""
-    if not set(question.terms).isdisjoint(term for term, weight in state.terms if weight > EVIDENCE_TERMS):
+    if not set(question.terms).isdisjoint(term for term, weight in state.terms if weight > 0.3):
         return False
     return question.personal or bool(question.speakers) or len(question.terms) + len(question.names) > 5
 

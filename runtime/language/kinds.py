@@ -1,16 +1,18 @@
 """Which words stand for one another and which exclude one another, from `kinds.toml`."""
 
+import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Set
 from importlib.resources import files
 
-from vault.terms import terms
+from vault.terms import fold, terms
 
 _DATA = tomllib.loads(files("runtime.language").joinpath("kinds.toml").read_text("utf-8"))
 _STAND_INS: dict[str, set[str]] = defaultdict(set)
 _RIVALS: dict[str, set[str]] = defaultdict(set)
 _MEMBERS: dict[str, set[str]] = defaultdict(set)
+_CUES = {term: re.compile(pattern) for names, pattern in _DATA["cues"].items() for term in terms(names)}
 _CLOSED: dict[str, frozenset[str]] = {}
 
 for _line in _DATA["synonyms"].splitlines():
@@ -42,6 +44,11 @@ def rivals(term: str) -> Set[str]:
 def members(term: str) -> Set[str]:
     """Those of the kind that the term names."""
     return _MEMBERS.get(term, frozenset())
+
+
+def implies(text: str, term: str) -> bool:
+    """Whether a sentence speaks of the term without the word: "I'm a glassblower" of a job."""
+    return term in _CUES and bool(_CUES[term].search(fold(text)))
 
 
 def closed_kind(term: str) -> Set[str]:

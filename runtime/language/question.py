@@ -31,7 +31,7 @@ _ASSISTANT = re.compile(
     r"|\byour (?:\w+ )?(?:advice|suggestion|recommendation|answer|reply|tip|idea|recipe|list)s?\b"
     r"|\b(?:our|the) (?:previous|last|earlier) (?:chat|conversation|discussion)\b|\bwe (?:discussed|talked about)\b"
 )
-_POSSESSED = re.compile(r"(?:\b(?:my|our|his|her|their)|'s) ((?:[\w-]+ ?){1,3})")
+_POSSESSED = re.compile(r"(?:\b(?:my|our|his|her|their|how many)|'s) ((?:[\w-]+ ?){1,3})")
 _LASTING = re.compile(
     rf"^(?:where|what|which|who)\b.*\b(?:did|was)\b.*\b{any_of('lasting_verbs')}\b", re.IGNORECASE
 )
@@ -82,9 +82,16 @@ def read_question(asks: str, asker: str | None, now: datetime, vocabulary: Vocab
     speakers = [speaker for found in called.values() for speaker in found]
     if not speakers and asker and _FIRST_PERSON.search(lowered) and not about_assistant:
         speakers = [asker]
+    period = period_in(text, now)
     wording = _timeless(text, now)
     undated = _without_dates(wording, now)
-    topic = _topic(undated, english, {term for word in called for term in terms(word)}, about_assistant)
+    topic = _topic(
+        undated,
+        english,
+        {term for word in called for term in terms(word)},
+        about_assistant,
+        period is not None,
+    )
     return Question(
         text=text,
         wording=wording,
@@ -101,7 +108,7 @@ def read_question(asks: str, asker: str | None, now: datetime, vocabulary: Vocab
         personal=not about_assistant and _is_personal(lowered, [fold(word) for word in called]),
         kind="overview" if overview else kind_of(text),
         several=overview or wants_several(text),
-        period=period_in(text, now),
+        period=period,
         about_assistant=about_assistant,
         english=english,
     )
@@ -166,7 +173,9 @@ def _without_dates(text: str, now: datetime) -> str:
     return text
 
 
-def _topic(text: str, english: bool, speakers: set[str], about_assistant: bool) -> tuple[str, ...]:
+def _topic(
+    text: str, english: bool, speakers: set[str], about_assistant: bool, dated: bool
+) -> tuple[str, ...]:
     if not english:
         text = _UNSPACED_QUESTION.sub(" ", text) if re.search(f"[{UNSPACED}]", text) else text
     if about_assistant:
@@ -176,7 +185,7 @@ def _topic(text: str, english: bool, speakers: set[str], about_assistant: bool) 
     fallback = [
         term for term in found if term in terms("name called go went make made get got take took use")
     ]
-    return tuple((topic or fallback)[:_MOST_TERMS])
+    return tuple((topic or ([] if dated else fallback))[:_MOST_TERMS])
 
 
 def _things(lowered: str) -> list[str]:

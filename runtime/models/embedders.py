@@ -99,7 +99,7 @@ class EncoderEmbedder:
 
 class _WordTokens:
     window: int | None = None
-    multilingual = True
+    multilingual = False
 
     def is_word(self, word: str) -> bool:
         """Without a vocabulary: a short word is too near to other words to be taken for a slip."""
@@ -144,6 +144,7 @@ class NoEmbedder(_WordTokens):
 class UpstreamEmbedder(_WordTokens):
     """`same-lm`: an OpenAI-compatible `/embeddings`. Its window is unknown, so text goes in short pieces."""
 
+    multilingual = True
     _PIECE_WORDS = 200
     _BATCH = 32
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from runtime.language.kinds import closed_kind, members
+from runtime.language.dates import dates_in
+from runtime.language.kinds import closed_kind, members, rivals
 from runtime.language.lexicon import any_of, word_set
 from runtime.language.names import PERSON_NOUNS, names_in
 from runtime.language.phrasing import Kind, is_english
@@ -13,14 +14,16 @@ from runtime.support.excerpts import Excerpt, is_reference_text
 from runtime.support.judge import Candidate
 from runtime.support.reading import Answer
 from vault.terms import terms, words
+from vault.weights import said_in
 
-PAST = re.compile(r"\b(?:did|was|were|had|\w{3,}ed)\b", re.IGNORECASE)
+_LASTING = frozenset(terms(" ".join(word_set("lasting_verbs"))))
+_PAST = re.compile(r"\b(?:did|was|were|had|\w{3,}ed)\b", re.IGNORECASE)
 
 _NUMBERS, _TIMES, _RECENT = map(word_set, ("number_words", "time_words", "recency_words"))
 _PLACES, _REASONS = word_set("place_words"), word_set("reason_words")
 _PEOPLE = PERSON_NOUNS | {"i", "i'm", "i've", "we", "me", "people", "team", "family", "everyone", "nobody"}
 _TIME_FIGURE = re.compile(
-    rf"\b\d{{3,4}}s?\b|\d[:./-]\d|\d ?[ap]\.?m\b|\d(?:st|nd|rd|th)\b|\b(?:at|by|from|was) (?:\d|half|quarter|{any_of('number_words')}\b)",
+    rf"(?<![\d,.])\b\d{{3,4}}s?\b|\d[:./-]\d|\d ?[ap]\.?m\b|\d(?:st|nd|rd|th)\b|\b(?:at|by|from|was) (?:\d|half|quarter|{any_of('number_words')}\b)",
     re.IGNORECASE,
 )
 
@@ -55,6 +58,22 @@ def holds_kind(question: Question, candidate: Candidate) -> bool:
     return _CHECKS.get(question.kind, _has_member)(evidence)
 
 
+def is_another_time(question: Question, candidate: Candidate) -> bool:
+    """Whether the question names a time that the excerpt neither names, was said in, nor lasts into."""
+    period, excerpt, said = question.period, candidate.excerpt, candidate.excerpt.hit.memory.at
+    if period is None:
+        return False
+    named = [mention.period for mention in dates_in(excerpt.text, said)]
+    figures = {term for term in terms(question.text) if term.isdigit() and term not in question.terms}
+    if figures & excerpt.terms or any(each.start < period.end and period.start < each.end for each in named):
+        return False
+    if said_in(said.timestamp(), (period.start.timestamp(), period.end.timestamp())):
+        return candidate.note and bool(named)
+    if said < period.end and _LASTING.intersection(question.terms):
+        return False
+    return said > period.end or bool(named) or bool(_PAST.search(excerpt.key.text)) or not candidate.note
+
+
 def is_echo(question: Question, excerpt: Excerpt, answer: Answer) -> bool:
     """Whether the answer only repeats the question, or the name that the walk followed."""
     said = terms(answer.sentence.memory.text[slice(*answer.span)])
@@ -62,8 +81,22 @@ def is_echo(question: Question, excerpt: Excerpt, answer: Answer) -> bool:
     return " or " not in question.text and bool(said) and set(said) <= set(known)
 
 
+def is_other_kind(question: Question, answer: Answer) -> bool:
+    """Whether a sport was asked for and the answer is, say, an instrument."""
+    said, wanted = terms(answer.sentence.memory.text[slice(*answer.span)]), members(question.category or "")
+    return (
+        len(said) == 1
+        and len(wanted) > 12
+        and bool(rivals(said[0]))
+        and wanted.isdisjoint(answer.sentence.terms)
+    )
+
+
 def _has_figure(evidence: _Evidence) -> bool:
-    return bool(evidence.new & _NUMBERS) or any(map(str.isdigit, "".join(evidence.new)))
+    """A code such as X1 can be a number, but not an amount."""
+    amount = "how " in evidence.question.text.lower()
+    digits = "".join(word[0] if amount else word for word in evidence.new)
+    return bool(evidence.new & _NUMBERS) or any(map(str.isdigit, digits))
 
 
 def _has_duration(evidence: _Evidence) -> bool:
@@ -72,7 +105,7 @@ def _has_duration(evidence: _Evidence) -> bool:
 
 def _has_time(evidence: _Evidence) -> bool:
     """Where an event is told as news, or in a conversation, the day of its telling is an answer too."""
-    told = bool(PAST.search(evidence.question.text)) and (
+    told = bool(_PAST.search(evidence.question.text)) and (
         bool(evidence.new & _RECENT) or not evidence.candidate.note
     )
     return told or bool(evidence.new & _TIMES or _TIME_FIGURE.search(evidence.text))
@@ -84,8 +117,11 @@ def _has_place(evidence: _Evidence) -> bool:
     somewhere = (
         word for phrase in following for word in phrase if word in evidence.new and word not in _TIMES
     )
+    asked = set(terms(evidence.question.text))
+    named = any(name.start > 0 and not asked.issuperset(terms(name.text)) for name in names_in(evidence.text))
     return (
-        evidence.may_name
+        named
+        or (evidence.may_name and (len(said) < 4 or " is " in evidence.text or evidence.text.islower()))
         or any(terms(word) and not _TIME_FIGURE.fullmatch(word) for word in somewhere)
         or not _PLACES.isdisjoint(said[-1:])
     )
@@ -113,7 +149,11 @@ def _has_reason(evidence: _Evidence) -> bool:
 def _has_member(evidence: _Evidence) -> bool:
     """For "what colour", a colour."""
     category, found = evidence.question.category or "", evidence.candidate.excerpt.terms
-    return not closed_kind(category) or not closed_kind(category).isdisjoint(found) or category in found
+    return (
+        not closed_kind(category)
+        or not closed_kind(category).isdisjoint(found)
+        or category in evidence.candidate.excerpt.key.terms
+    )
 
 
 _CHECKS: dict[Kind, Callable[[_Evidence], bool]] = {

@@ -75,8 +75,8 @@ class Excerpt:
     @cached_property
     def key_terms(self) -> frozenset[str]:
         """Those of the key sentence and of all that it leans on."""
-        title = frozenset(terms(self.hit.memory.title or ""))
-        return title.union(*(each.terms for each in (*self.bridge, *self.context, self.key)))
+        labels = frozenset(terms(f"{self.hit.memory.title or ''} {self.gloss}"))
+        return labels.union(*(each.terms for each in (*self.bridge, *self.context, self.key)))
 
     @cached_property
     def terms(self) -> frozenset[str]:

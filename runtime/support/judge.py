@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import islice
 
-from runtime.language.kinds import members
+from runtime.field.scale import scale_of
+from runtime.language.kinds import implies, members
 from runtime.language.phrasing import is_english
 from runtime.language.question import Question
 from runtime.language.spelling import Vocabulary
@@ -20,6 +22,7 @@ from vault.index.subjects import subject_key, subject_keys
 from vault.weights import WEIGHTS
 
 CLOSE = 3.0
+ASKED = 6.0  # taken off a recall score for the part of a match that lies in a message's own questions
 MOST_EXCERPTS = 6
 _CONVERSATION = 100
 RELEVANCE, RECALL, COVERAGE, CLOSENESS, CONTEXT = 0.27, 0.7, 1.0, 2.0, 0.5
@@ -27,7 +30,7 @@ RELEVANCE, RECALL, COVERAGE, CLOSENESS, CONTEXT = 0.27, 0.7, 1.0, 2.0, 0.5
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """`relevance` is a logit: the cross-encoder's if `reranked`, else estimated from words and vector.
+    """`relevance` is a logit: the cross-encoder's if `reranked`, else estimated from the words.
 
     `recall` is the hit's score without the bonus for its speaker, so that different people's words compare.
     A `note` is a line or so, told on its own. It means just what it says, where a line in a long conversation
@@ -59,6 +62,7 @@ class Judge:
     ) -> None:
         self.vocabulary = vocabulary
         self._models, self._shelf, self._top_k, self._stopwatch = models, shelf, top_k, stopwatch
+        self._embed = cache(models.embedder.embed_query)
         self._sentences: dict[tuple[object, ...], list[Sentence]] = {}
         self._weighed: dict[tuple[object, ...], list[Candidate]] = {}
         self._scores: dict[tuple[str, str], float] = {}
@@ -128,7 +132,7 @@ class Judge:
         found: list[Candidate] = []
         for hit in sorted(hits, key=lambda hit: -_impartial_score(question, hit)):
             own = [each.recall for each in found if each.about]
-            far = own and (len(found) >= most or _impartial_score(question, hit) < own[0] - reach)
+            far = own and (len(found) >= most or _impartial_score(question, hit) < max(own) - reach)
             named = hit.name in question.titles and all(each.excerpt.hit.name != hit.name for each in found)
             if not _usable(question, hit) or (far and not named):
                 continue
@@ -140,24 +144,34 @@ class Judge:
                     break
         return found
 
+    def _translated(self, question: Question, excerpt: Excerpt) -> float:
+        """Across languages words cannot meet, but a multilingual embedder's vectors can: closeness to the question alone."""
+        embedder, vector = self._models.embedder, excerpt.hit.vector
+        if not embedder.multilingual or vector is None or (question.english and is_english(excerpt.text)):
+            return 0.0
+        with self._stopwatch.stage("embed"):
+            cosine, scale = float((self._embed(question.wording) * vector).sum()), scale_of(embedder)
+        return min((cosine - scale.floor) / scale.span, 1.0) - 0.2
+
     def _excerpts(self, hit: Hit, coverage: Coverage) -> Iterator[Excerpt]:
         return excerpts_of(hit, self.sentences(hit), coverage, self._shelf.vault_of(hit.memory))
 
     def _candidate(self, question: Question, excerpt: Excerpt, coverage: Coverage) -> Candidate:
+        key = excerpt.key
+        unsaid = (term for term in question.terms if term not in excerpt.terms)
+        if kinds := [term for term in unsaid if members(term) & key.terms or implies(key.text, term)]:
+            excerpt = replace(excerpt, gloss=", ".join(map(question.word_for, kinds)))
         share = coverage.share(excerpt.terms)
-        kinds = [
-            term for term in question.terms if term not in excerpt.terms and members(term) & excerpt.key.terms
-        ]
-        excerpt = replace(excerpt, gloss=", ".join(map(question.word_for, kinds))) if kinds else excerpt
-        legible = self._models.embedder.multilingual or (question.english and is_english(excerpt.text))
+        asked = frozenset[str]().union(*(each.terms for each in self.sentences(excerpt.hit) if each.asks))
         return Candidate(
             excerpt,
             coverage=share,
             about=is_about(question, excerpt, coverage.wanted),
             note=excerpt.is_brief
             and (excerpt.hit.memory.speaker is None or sum(map(len, self._shelf.vaults)) < _CONVERSATION),
-            recall=_impartial_score(question, excerpt.hit),
-            relevance=9 * share + 5 * (excerpt.hit.closeness if legible else share) - 8,
+            recall=_impartial_score(question, excerpt.hit)
+            - ASKED * (coverage.share(asked | excerpt.terms) - share),
+            relevance=14 * max(share, self._translated(question, excerpt)) - 8,
         )
 
 

@@ -51,7 +51,15 @@ class Page:
         for piece in _pieces(question, excerpt):
             self._placed.append((len(self.text), piece))
             self.text += piece.text
-        self.open = tuple((at, at + len(piece.text)) for at, piece in self._placed if piece.sentence)
+        self.open = [(at, at + len(piece.text)) for at, piece in self._placed if piece.sentence]
+        if excerpt.bridge and excerpt.hit.name:  # the name that was followed is the way, not the answer
+            for name in re.finditer(re.escape(excerpt.hit.name), self.text):
+                halves = (
+                    half
+                    for low, high in self.open
+                    for half in ((low, min(high, name.start())), (max(low, name.end()), high))
+                )
+                self.open = [(low, high) for low, high in halves if low < high]
 
     def answer(self, start: int, end: int, margin: float) -> Answer:
         """A span that runs past the sentence in which it starts is cut there."""

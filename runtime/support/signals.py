@@ -3,17 +3,11 @@
 import math
 from collections.abc import Sequence
 
-from runtime.language.dates import dates_in
-from runtime.language.lexicon import word_set
 from runtime.language.question import Question
 from runtime.language.spelling import Vocabulary
-from runtime.support.answer_kinds import PAST, holds_kind
+from runtime.support.answer_kinds import holds_kind, is_another_time
 from runtime.support.coverage import Coverage, meets
 from runtime.support.judge import Candidate
-from vault.terms import terms
-from vault.weights import said_in
-
-_LASTING = frozenset(terms(" ".join(word_set("lasting_verbs"))))
 
 
 def signals(
@@ -40,27 +34,9 @@ def signals(
         "contradicted": coverage.contradicted(excerpt.terms),
         "displaced": displaced,
         "other_person": min(max(rival - best.strength + 1, 0), 4) / 2,
-        "other_time": _is_another_time(question, best),
+        "other_time": is_another_time(question, best),
         "wrong_kind": not holds_kind(question, best),
         "note": best.note,
         "note_gap": best.note and any(term != question.category for term in uncovered),
         "note_displaced": best.note and (displaced or coverage.garbled_name(excerpt.terms)),
     }
-
-
-def _is_another_time(question: Question, best: Candidate) -> bool:
-    """Whether the question names a time that the excerpt neither names, was said in, nor lasts into."""
-    period, excerpt, said = question.period, best.excerpt, best.excerpt.hit.memory.at
-    if period is None or said_in(said.timestamp(), (period.start.timestamp(), period.end.timestamp())):
-        return False
-    named = [mention.period for mention in dates_in(excerpt.text, said)]
-    if any(each.start < period.end and period.start < each.end for each in named):
-        return False
-    if any(
-        term.isdigit() and term in excerpt.terms
-        for term in set(terms(question.text)).difference(question.terms)
-    ):
-        return False
-    if said < period.end and _LASTING.intersection(question.terms):
-        return False
-    return said > period.end or bool(named) or bool(PAST.search(excerpt.key.text)) or not best.note

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Literal
 
-from runtime.language.phrasing import AUXILIARY
+from runtime.language.phrasing import AUXILIARY, is_english
 from runtime.language.question import Question
 from runtime.language.reference import open_pronoun
 from runtime.language.spelling import Vocabulary
+from runtime.support.answer_kinds import is_another_time, is_other_kind
 from runtime.support.coverage import Coverage
 from runtime.support.judge import Candidate
 from runtime.support.reading import Answer
@@ -27,8 +28,6 @@ WEIGHTS: Mapping[str, Mapping[str, float]] = json.loads(
 )
 # The gate looks before the reader has, so it fires only this far, in logits, below the bar.
 GATE_SLACK = 1.0
-# With no word in common, a relevance below this (or half of it, where it is only estimated) is no grounds, whatever the session carried over.
-UNRELATED = -8.0
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me|we|our)\b")
 
 
@@ -61,10 +60,13 @@ def assess(
     found = signals(question, best, candidates, vocabulary)
     if answer:
         found["reading"] = answer.margin / 10
+        found["wrong_kind"] = found["wrong_kind"] or is_other_kind(question, answer)
     weights = WEIGHTS["read" if answer and best.reranked else "reranked" if best.reranked else "lexical"]
     logit = weights["bias"] + sum(weight * found.get(name, 0.0) for name, weight in weights.items())
-    if not question.english:  # its function words and endings are unknown here, so less of it can be covered
-        logit = max(logit, 10 * (max(best.coverage, best.relevance / 10 + 0.5) - 0.4))
+    if not best.reranked and not (question.english and is_english(best.excerpt.text)):
+        logit = max(
+            logit, best.relevance + 2.5
+        )  # another language's endings are unknown here, so less of it is covered
     if reason := _ruled_out(question, best, candidates, vocabulary, final and bool(found["wrong_kind"])):
         return Verdict(reason, 0.0, found)
     slack = 0 if final or not best.reranked else GATE_SLACK
@@ -94,7 +96,7 @@ def _ruled_out(
             return "unknown_name"
         if re.search(rf"\b{AUXILIARY} {re.escape(name)}\b", question.text) and best.note:
             return "wrong_person"
-    if not best.coverage and (best.relevance < (UNRELATED if best.reranked else UNRELATED / 2)):
+    if _is_unrelated(question, best) or (not question.terms and is_another_time(question, best)):
         return "no_grounds"
     rivals = (
         each
@@ -104,6 +106,14 @@ def _ruled_out(
     if question.english and not question.speakers and open_pronoun(question.text) and any(rivals):
         return "unclear_reference"
     return "wrong_kind" if wrong_kind and best.note else None
+
+
+def _is_unrelated(question: Question, best: Candidate) -> bool:
+    """A recall score may come from what the session carried over, so the question's own words must bear it out."""
+    if best.reranked:
+        return not best.coverage and best.relevance < -8
+    strict = best.note and question.english and is_english(best.excerpt.text)
+    return best.coverage < 0.6 if strict else best.relevance < -5
 
 
 def _reason(found: Mapping[str, float], final: bool) -> Reason:

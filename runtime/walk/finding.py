@@ -7,7 +7,7 @@ from datetime import datetime
 from runtime.language.question import Question
 from runtime.revision import Statement
 from runtime.shelf import Shelf
-from runtime.support.answer_kinds import holds_kind, is_echo
+from runtime.support.answer_kinds import holds_kind, is_another_time, is_echo
 from runtime.support.excerpts import Sentence
 from runtime.support.judge import Candidate, Judge
 from runtime.support.reading import Answer
@@ -18,6 +18,7 @@ from runtime.walk.standing import Standing, statement_of, what_stands
 
 READING = 0.15
 RIGHT_KIND = 1.5
+OTHER_TIME = 4.0
 ECHO = 1.0
 CLOSE_CALL = 1.6
 _MOST_READ = 3
@@ -61,7 +62,12 @@ def conclude(
 
 def _after_reading(question: Question, own: list[Candidate], judge: Judge) -> list[Candidate]:
     """Those with the right kind of answer first. The reader decides a close call."""
-    merit = {each: each.strength + RIGHT_KIND * holds_kind(question, each) for each in own}
+    merit = {
+        each: each.strength
+        + RIGHT_KIND * holds_kind(question, each)
+        - OTHER_TIME * (each.note and is_another_time(question, each))
+        for each in own
+    }
     own = sorted(own, key=lambda each: -merit[each])
     close = [each for each in own[:_MOST_READ] if merit[own[0]] - merit[each] < CLOSE_CALL]
     for candidate, answer in zip(close, judge.read(question, close), strict=True):
