@@ -100,7 +100,7 @@ def bm25_only(conversation: Conversation) -> list[Ranking]:
     for question in scored(conversation):
         scores = np.zeros(len(indexed))
         for term in filter(index.frequency, set(terms(question.text))):
-            rows, strengths = index.matches(term, lengths)
+            rows, strengths = index.matches([term], lengths)
             scores[rows] += index.rarity(len(rows)) * strengths
         rankings.append(_top(conversation, scores))
     return rankings

@@ -54,9 +54,7 @@ class Ranking:
         """`scan` is the dense index's pass over the allowed rows."""
         seeds = self._shortlists(scan, count)
         leading = np.concatenate([rows[: count // 3] for rows in seeds])
-        rows: Rows = np.concatenate(
-            [*seeds, self._table.next[leading], self._table.previous[leading]], dtype=np.int32
-        )
+        rows = np.concatenate([*seeds, self._table.next[leading], self._table.previous[leading]])
         rows = distinct(rows[rows >= 0])
         rows = rows[self._allowed[rows]]
         keywords = self._keyword_scores(rows)
@@ -70,14 +68,12 @@ class Ranking:
     def _term_matches(self) -> TermMatches:
         """Each term's rows and what it adds there. A long question is damped, or it drowns the vector."""
         index = self._keywords
-        known = [
-            (term, weight * index.rarity(n))
-            for term, weight in self._field.terms
-            if (n := index.frequency(term))
-        ]
-        damping = math.sqrt(max(sum(weight for _, weight in known), 0.5))
-        matches = [(index.matches(term, self._table.length), weight / damping) for term, weight in known]
-        return TermMatches([(rows, each * weight) for (rows, each), weight in matches], self._table.count)
+        known = [(term, weight, n) for term, weight in self._field.terms if (n := index.frequency(term))]
+        lengths = [n for _, _, n in known]
+        worth = [weight * index.rarity(n) for _, weight, n in known]
+        rows, scores = index.matches([term for term, _, _ in known], self._table.length)
+        scores *= np.repeat(np.array(worth) / math.sqrt(max(sum(worth), 0.5)), lengths)
+        return TermMatches(rows, scores, lengths, self._table.count)
 
     def _name_matches(self) -> list[tuple[Rows, float, int]]:
         """For each name, the rows that hold it and those about it, with what it adds there."""
@@ -142,7 +138,8 @@ class Ranking:
         own_last = (table.speaker[earlier] == table.speaker[rows]) * np.maximum(
             lookup(rows, match, earlier) - self._weights.reply_from, 0
         )
-        threads, thread_of = np.unique(table.thread[rows], return_inverse=True)
+        threads = distinct(table.thread[rows])
+        thread_of = threads.searchsorted(table.thread[rows])
         peaks = np.full(len(threads), -np.inf)
         np.maximum.at(peaks, thread_of, match)
         context: Scores = (
@@ -154,7 +151,9 @@ class Ranking:
 
     def _preference(self, rows: Rows) -> Scores:
         field, table = self._field, self._table
-        scores: Scores = self._weights.length * np.log((1 + np.clip(table.length[rows], 2, 24)) / 25)
+        scores: Scores = self._weights.length * np.log(
+            (1 + np.minimum(np.maximum(table.length[rows], 2), 24)) / 25
+        )
         scores += (
             self._weights.speaker * self._by_speaker(rows)
             + self._weights.time * field.wants_time * table.timed[rows]

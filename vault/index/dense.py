@@ -68,7 +68,9 @@ class DenseIndex:
 
     def cosines(self, query: Vector, rows: Rows) -> Vector:
         """Bit for bit the same whichever rows are asked for together, which `@` is not."""
-        cosines: Vector = (self.vectors(rows) * query).sum(axis=1)
+        products = self.vectors(rows)
+        products *= query
+        cosines: Vector = products.sum(axis=1)
         return cosines
 
     def scan(self, queries: Sequence[Vector], count: int, allowed: Mask) -> list[Scan]:

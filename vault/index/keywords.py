@@ -5,7 +5,7 @@ import math
 from array import array
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -66,13 +66,20 @@ class KeywordIndex:
         rows = self._postings[term][0]
         return np.array(rows if newest is None else rows[max(len(rows) - newest, 0) :], np.int32)
 
-    def matches(self, term: str, lengths: NDArray[np.int32]) -> tuple[Rows, Scores]:
-        """The rows with a known term, and how strongly each has it: 1 is once in an average row."""
-        rows = self.rows(term)
-        counts = np.array(self._postings[term][1], np.float64)
-        relative = lengths.take(rows) * (self._rows / max(self._length, 1))
-        damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * relative)
-        return rows, counts * (_SATURATION + 1) / (counts + damping)
+    def matches(self, terms: Sequence[str], lengths: NDArray[np.int32]) -> tuple[Rows, Scores]:
+        """The rows of each known term in turn, and how strongly they have it: 1 is once in an average row."""
+        postings = [self._postings[term] for term in terms]
+        rows = np.frombuffer(b"".join(rows for rows, _ in postings), np.int32).astype(np.intp)
+        counts = np.frombuffer(b"".join(counts for _, counts in postings), np.uint8).astype(np.float64)
+        damping = lengths.take(rows) * (self._rows / max(self._length, 1))
+        # In place: with a million rows, fresh arrays cost more than the arithmetic.
+        damping *= _LENGTH_EFFECT
+        damping += 1 - _LENGTH_EFFECT
+        damping *= _SATURATION
+        damping += counts
+        counts *= _SATURATION + 1
+        counts /= damping
+        return rows, counts
 
     @property
     def nbytes(self) -> int:

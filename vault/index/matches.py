@@ -4,18 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vault.index.picking import NO_ROWS, Mask, Rows, Scores, best, distinct
+from vault.index.picking import Mask, Rows, Scores, best, distinct
 
 
 class TermMatches:
     """All the terms' lists as one, so that each question costs a few passes over it and no sorting."""
 
-    def __init__(self, lists: Sequence[tuple[Rows, Scores]], size: int) -> None:
-        """`lists` has each term's rows and scores. `size` is the number of rows in the vault."""
-        self._size = size
-        self._lengths = [len(rows) for rows, _ in lists]
-        self._rows = np.concatenate([NO_ROWS, *(rows for rows, _ in lists)], dtype=np.intp)
-        self._scores = np.concatenate([np.zeros(0), *(scores for _, scores in lists)])
+    def __init__(self, rows: Rows, scores: Scores, lengths: Sequence[int], size: int) -> None:
+        """`lengths` says how many of `rows` belong to each term. `size` counts the vault's rows."""
+        self._rows, self._scores, self._lengths, self._size = rows, scores, lengths, size
         self._totals = np.bincount(self._rows, self._scores).astype(np.float64, copy=False)
         self._listed_totals = self._totals.take(self._rows)
 

@@ -22,7 +22,8 @@ def among(keys: Rows, wanted: Rows) -> Mask:
     """Which of `wanted` are among the rising `keys`."""
     if not len(keys):
         return np.zeros(wanted.shape, np.bool_)
-    found: Mask = keys.take(keys.searchsorted(wanted), mode="clip") == wanted
+    places = keys.searchsorted(wanted.astype(keys.dtype, copy=False))  # or NumPy would convert all the keys
+    found: Mask = keys.take(places, mode="clip") == wanted
     return found
 
 
