@@ -73,7 +73,10 @@ def report(cases: Mapping[str, Sequence[Case]], write: bool) -> None:
 
 
 def fit(cases: Sequence[Case]) -> Weights:
-    """Logistic regression with each weight's sign fixed. The bias then puts false refusals where we want them."""
+    """Logistic regression with each weight's sign fixed.
+
+    The bias then puts false refusals where we want them.
+    """
     scored = [case for case in cases if case.signals is not None]
     names = [
         name for name in (*FOR, *AGAINST, *EITHER) if any(name in (case.signals or {}) for case in scored)

@@ -17,7 +17,10 @@ EVERYDAY_ANSWERABLE, EVERYDAY_UNTOLD = "everyday, answerable", "everyday, never 
 
 @dataclass(frozen=True)
 class Case:
-    """`signals` is None where a rule refused, whatever the weights. Cases of one `fold` are held out together."""
+    """`signals` is None where a rule refused, whatever the weights.
+
+    Cases of one `fold` are held out together.
+    """
 
     group: str
     fold: int

@@ -87,12 +87,12 @@ def ask(server: Server, conversation: Conversation) -> list[Reply]:
 
 def dense_only(conversation: Conversation) -> list[Ranking]:
     embedder = load_models(RuntimeConfig(reranker="none", reader="none")).embedder
-    vectors = embedder.embed_passages([item["text"] for item in conversation.items])
+    vectors = embedder.embed_passages(_lines(conversation))
     return [_top(conversation, vectors @ embedder.embed_query(q.text)) for q in scored(conversation)]
 
 
 def bm25_only(conversation: Conversation) -> list[Ranking]:
-    index, indexed = KeywordIndex(), [terms(item["text"]) for item in conversation.items]
+    index, indexed = KeywordIndex(), list(map(terms, _lines(conversation)))
     lengths = np.array([len(each) for each in indexed], np.int32)
     for row, each in enumerate(indexed):
         index.add(row, each, len(each))
@@ -104,6 +104,11 @@ def bm25_only(conversation: Conversation) -> list[Ranking]:
             scores[rows] += index.rarity(len(rows)) * strengths
         rankings.append(_top(conversation, scores))
     return rankings
+
+
+def _lines(conversation: Conversation) -> list[str]:
+    """The baselines have no speaker field, so they get the name in the text."""
+    return [f"{item['speaker']}: {item['text']}" for item in conversation.items]
 
 
 def _top(conversation: Conversation, scores: np.ndarray) -> Ranking:

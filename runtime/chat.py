@@ -15,7 +15,10 @@ from vault.log import open_log
 
 
 class ChatRuntime:
-    """Safe to share between threads. Without `data` or a `database_url` setting, memory ends with the process."""
+    """Safe to share between threads.
+
+    Without `data` or a `database_url` setting, memory ends with the process.
+    """
 
     def __init__(
         self,

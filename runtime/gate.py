@@ -21,7 +21,10 @@ class GateCheck:
 
 class Gate:
     def check(self, field: FieldState, shelf: Shelf, judge: Judge, strictness: float) -> GateCheck:
-        """Fires only if no part of the question has grounds or a lead. All parts are recalled in one batch."""
+        """Fires only if no part of the question has grounds or a lead.
+
+        All parts are recalled in one batch.
+        """
         hits, *of_parts = shelf.recall_batch([field, *field.parts])
         verdicts, passed = [], False
         for part, found in zip(field.parts or [field], of_parts or [hits], strict=True):

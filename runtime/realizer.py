@@ -32,7 +32,8 @@ _THING_ASKED = re.compile(
 )
 _INVERTED = re.compile(
     rf"(?P<wh>(?:\w+ )?(?i:{WH})(?: \w+){{0,3}}?) (?P<verb>is|are|was|were|am|do|have|has|will|can|should) "
-    r"(?P<subject>I|we|you|[A-Z]\w+(?: [A-Z]\w+)*(?:'s \w+)?|(?:my|our|the) \w+(?= \w+ing\b|$))(?P<rest>(?: .*)?)$"
+    r"(?P<subject>I|we|you|[A-Z]\w+(?: [A-Z]\w+)*(?:'s \w+)?|(?:my|our|the) \w+(?= \w+ing\b|$))"
+    r"(?P<rest>(?: .*)?)$"
 )
 
 

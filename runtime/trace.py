@@ -20,7 +20,10 @@ _PREVIEW = 160
 def trace_hash(
     scene: Scene, outcome: Outcome, evidence: Sequence[Statement], said: str | Sequence[Mapping[str, Any]]
 ) -> str:
-    """SHA-256 of canonical JSON. `said` is the surface, or the prompt for an LLM. No float, id or flag goes in."""
+    """SHA-256 of canonical JSON.
+
+    `said` is the surface, or the prompt for an LLM. No float, id or flag goes in.
+    """
     request = scene.request
     content = {
         "input": [request.text, request.speaker, scene.at.isoformat(), request.remember],

@@ -23,7 +23,8 @@ class Conversation:
     questions: list[Question]
 
     def with_gaps(self, categories: tuple[int, ...] = (4,)) -> "Conversation":
-        """Without every third session, and with the questions of these categories that only those could answer."""
+        """Without every third session, and with the questions of these categories that only those
+        could answer."""
         kept = [item for item in self.items if int(item["session"].removeprefix("session_")) % 3]
         refs = {item["ref"] for item in kept}
         untold = [q for q in self.questions if q.category in categories and q.gold and not q.gold & refs]

@@ -202,7 +202,10 @@ class Dialogue:
 
 
 def _starts_a_topic(question: Question, state: SessionState) -> bool:
-    """One that says whom or what it is about does, unless it takes up earlier words. A short general one goes on."""
+    """One that says whom or what it is about does, unless it takes up earlier words.
+
+    A short general one goes on.
+    """
     if not set(question.terms).isdisjoint(term for term, weight in state.terms if weight > 0.3):
         return False
     return question.personal or bool(question.speakers) or len(question.terms) + len(question.names) > 5

@@ -1,4 +1,7 @@
-"""Each embedder has its own range of cosines. A few fixed pairs measure it, so that scores compare across them."""
+"""Each embedder has its own range of cosines.
+
+A few fixed pairs measure it, so that scores compare across them.
+"""
 
 from functools import cache
 

@@ -18,7 +18,8 @@ from vault.records import Vector
 class FieldState(Field):
     """Where the dialogue stands: the vault's field, and the question as it reads there.
 
-    A compound question has a field for each of its `parts`. `seen` are the memories cited so far on this topic.
+    A compound question has a field for each of its `parts`. `seen` are the memories cited so far on this
+    topic.
     """
 
     question: Question

@@ -10,22 +10,28 @@ from vault.terms import fold, terms
 _WH, _AUXILIARY, _SUBJECT = any_of("question_words"), any_of("auxiliaries"), any_of("subjects")
 _OPENERS = re.compile(rf"(?:{any_of('openers')}\b[\s,:!.-]*){{0,4}}")
 _TELLING = re.compile(
-    rf"(?:(?:can|could|will|would) you )?(?:please )?(?:{any_of('tellings')}\b|remember:? (?:i|we|(?:my|our) .* (?:is|are))\b(?!.*\?))"
+    rf"(?:(?:can|could|will|would) you )?(?:please )?"
+    rf"(?:{any_of('tellings')}\b|remember:? (?:i|we|(?:my|our) .* (?:is|are))\b(?!.*\?))"
 )
 _QUESTION_MARK = re.compile(r"""[?？؟][?!？！.\s)]*(?:[^\w"'”’]{0,8})$""")
-_NOT_A_QUESTION = re.compile(
-    rf"what an? |how (?:\w+ )?(?:\w+!|i\b)|(?:when|where|what|why|who|how) (?!(?:the|this|that) (?:hell|heck)){_SUBJECT}\b.*(?:,| (?:is|was|i|we)\b)"
-    r"|which (?:is why|means|reminds)"
-)
+_DETERMINER = "(?:the|this|that|it|my|our|your)"
 _UNMARKED = re.compile(
-    rf"¿|(?:(?:in|at|on|for|to|from|with|since|by) )?{_WH}\b(?!.*!$)|{any_of('foreign_question_words')} (?!.*[.!]$)"
-    rf"|(?!(?:have|had|do|don't|was) (?:the|this|that|it|my|our|your)\b.*[.!]$|(?:had|have|did) (?:the|my|our|this|that|it)\b)(?:{_AUXILIARY} {_SUBJECT}\b(?!.*!$))"
-    r"|(?:does|did|is) (?!not\b|an?\b|some\b|\w+ing\b)\w+ \w+(?!.*[.!]$)"
-    rf"|{any_of('frames').replace('|you know', '')}\b"
+    rf"¿|{any_of('foreign_question_words')} (?!.*[.!]$)"
+    rf"|(?:(?:in|at|on|for|to|from|with|since|by) )?{_WH}\b(?!.*!$)"  # "wheres my bike"
+    rf"|{_AUXILIARY} {_SUBJECT}\b(?!.*!$)"  # "do i have a key"
+    r"|(?:does|did|is) (?!not\b|an?\b|some\b|\w+ing\b)\w+ \w+(?!.*[.!]$)"  # "does ilse ski"
+    rf"|(?!you know){any_of('frames')}\b"
+)
+_NOT_A_QUESTION = re.compile(
+    r"what an? |how (?:\w+ )?(?:\w+!|i\b)|which (?:is why|means|reminds)"
+    rf"|(?:when|where|what|why|who|how) (?!the (?:hell|heck)){_SUBJECT}\b"
+    r".*(?:,| (?:is|was|i|we)\b)"  # "When I was ten, ..."
+    rf"|(?:had|have) {_DETERMINER}\b|(?:did|do|don't) {_DETERMINER}\b.*[.!]$"  # "Had the car serviced"
 )
 _REQUEST = re.compile(
-    rf"(?!i (?:forg[eo]t|can'?t remember|don'?t remember) (?!{_WH}|if|whether))(?!i've forgotten (?!{_WH}))"
-    rf"(?!(?:name|list|recall|find)(?: is\b| of\b|:| price))(?:{any_of('requests')}|{any_of('tasks')})\b(?![-'])"
+    rf"(?!i(?: forg[eo]t| can'?t remember| don'?t remember|'ve forgotten) (?!{_WH}|if|whether))"
+    r"(?!(?:name|list|recall|find)(?: is\b| of\b|:| price))"  # "Name is Ilse"
+    rf"(?:{any_of('requests')}|{any_of('tasks')})\b(?![-'])"
 )
 _UNSPACED_QUESTION = re.compile(rf"{any_of('unspaced_questions')}(?!都|也)(?:[^。！]*$|。?$)")
 _TAG = re.compile(r",\s*(?:ok|okay|got it|alright|you know|y'know|isn't that \w+|can you believe it)\s*\?+$")

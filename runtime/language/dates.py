@@ -188,6 +188,7 @@ _RULES = (
     _rule(rf"(?:{_DIRECTION}|on) {_WEEKDAY}", _weekday, True),
 )
 _HINT = re.compile(
-    rf"\d|day|night|morrow|\b(?:last|this|next|ago|back|week|month|year|tues|thurs|fri|{'|'.join(m[:3] for m in _MONTHS)})",
+    rf"\d|day|night|morrow|\b(?:last|this|next|ago|back|week|month|year|tues|thurs|fri"
+    rf"|{'|'.join(m[:3] for m in _MONTHS)})",
     re.IGNORECASE,
 )

@@ -25,7 +25,8 @@ _AFTER_PREPOSITION = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Owner:
-    """The speaker, the listener, someone's relation or a name (both with their `terms`), or a "he" or "she"."""
+    """The speaker, the listener, someone's relation or a name (both with their `terms`), or a "he"
+    or "she"."""
 
     sort: Literal["self", "you", "relation", "name", "third"]
     terms: frozenset[str] = frozenset()

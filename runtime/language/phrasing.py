@@ -16,7 +16,8 @@ LIGHT_TERMS = frozenset(terms(" ".join(word_set("light_words"))))
 _FOREIGN = word_set("foreign_words")
 _OPENERS = re.compile(rf"(?:{any_of('openers')}\b[\s,:!.?-]*){{1,4}}(?=\w)", re.IGNORECASE)
 _FRAME = re.compile(
-    rf"(?:(?:{any_of('frames')}|{any_of('requests')}|please|again)\b[\s,:]*)+(?P<about>(?:about|of|on|regarding|everything about|all about|more about|anything about) )?",
+    rf"(?:(?:{any_of('frames')}|{any_of('requests')}|please|again)\b[\s,:]*)+"
+    rf"(?P<about>(?:about|of|on|regarding|everything about|all about|more about|anything about) )?",
     re.IGNORECASE,
 )
 _TRAILER = re.compile(r"(?:[\s,]+(?:again|please|pls|thanks|btw|lol))*[\s?!.？]*$", re.IGNORECASE)
@@ -34,7 +35,8 @@ _SHORTHAND = {
 _SHORT_WORD = re.compile(rf"(?<![\w.-])(?:{'|'.join(_SHORTHAND)})(?![\w.-])")
 _OPENS_QUESTION = re.compile(rf"(?:\w+ )?{WH}\b|{AUXILIARY}\b", re.IGNORECASE)
 _PART_BREAK = re.compile(
-    rf"(?:,? and(?: also)?|;|, also),? (?=(?:{WH}|{AUXILIARY} (?:i|my|we|he|she|it|they))\b)|, (?={WH}(?: \w+)? {AUXILIARY}\b)",
+    rf"(?:,? and(?: also)?|;|, also),? (?=(?:{WH}|{AUXILIARY} (?:i|my|we|he|she|it|they))\b)|, "
+    rf"(?={WH}(?: \w+)? {AUXILIARY}\b)",
     re.IGNORECASE,
 )
 _KINDS: tuple[tuple[Kind, re.Pattern[str]], ...] = (
@@ -43,7 +45,8 @@ _KINDS: tuple[tuple[Kind, re.Pattern[str]], ...] = (
     (
         "number",
         re.compile(
-            rf"\bhow (?:many(?! times)|much|old|tall|far|heavy)\b|^what (?:is|was) .*\b{any_of('number_nouns')}\?"
+            rf"\bhow (?:many(?! times)|much|old|tall|far|heavy)\b|^what "
+            rf"(?:is|was) .*\b{any_of('number_nouns')}\?"
         ),
     ),
     ("place", re.compile(r"^where\b")),
@@ -54,10 +57,12 @@ _KINDS: tuple[tuple[Kind, re.Pattern[str]], ...] = (
 )
 _PLURAL = re.compile(
     r"^(?:\w+ )?(?:what|which|who) (?:are|were)\b(?! (?:we|you|they)\b)|\ball (?:the|my|of)\b"
-    rf"|\b(?:what|which) (?:(?!{AUXILIARY}\b)\w+ ){{0,3}}(?!{AUXILIARY}\b)(?:\w+[^su\W]s|people|children) (?:{AUXILIARY}\b|(?:of|or|and) )"
+    rf"|\b(?:what|which) (?:(?!{AUXILIARY}\b)\w+ ){{0,3}}(?!{AUXILIARY}\b)(?:\w+[^su\W]s|people|children) "
+    rf"(?:{AUXILIARY}\b|(?:of|or|and) )"
 )
 _JOB = re.compile(
-    r"what (?:(?:(?:kind|sort|type|line) of )?(?:work|job) )?(?:do|does) (?P<who>I|(?:my )?[\w']+(?: \w+)?) do(?: for (?:a living|work|a job))?$",
+    r"what (?:(?:(?:kind|sort|type|line) of )?(?:work|job) )?(?:do|does) "
+    r"(?P<who>I|(?:my )?[\w']+(?: \w+)?) do(?: for (?:a living|work|a job))?$",
     re.IGNORECASE,
 )
 _CATEGORY = re.compile(r"\b(?:what|which) (?:(?:kind|type|sort|brand)s? of )?([a-z]+)\b(?: ([a-z]+))?")
@@ -121,7 +126,10 @@ def parts_of(asks: str) -> list[str]:
 
 
 def _is_interjection(part: str, place: int) -> bool:
-    """ "Really?" or "Who knew?" before the real question. Further on, "why?" asks about the part before it."""
+    """ "Really?" or "Who knew?" before the real question.
+
+    Further on, "why?" asks about the part before it.
+    """
     return (
         len(words(part)) <= 2
         and set(terms(part)) <= LIGHT_TERMS

@@ -29,7 +29,8 @@ _ABOUT_SELF = re.compile(
 _ASSISTANT = re.compile(
     rf"\b(?:you(?:'ve|'d)?|the assistant|the bot) (?:\w+ )?{any_of('assistant_verbs')}\b"
     r"|\byour (?:\w+ )?(?:advice|suggestion|recommendation|answer|reply|tip|idea|recipe|list)s?\b"
-    r"|\b(?:our|the) (?:previous|last|earlier) (?:chat|conversation|discussion)\b|\bwe (?:discussed|talked about)\b"
+    r"|\b(?:our|the) (?:previous|last|earlier) (?:chat|conversation|discussion)\b|\bwe "
+    r"(?:discussed|talked about)\b"
 )
 _POSSESSED = re.compile(r"(?:\b(?:my|our|his|her|their|how many)|'s) ((?:[\w-]+ ?){1,3})")
 _LASTING = re.compile(
@@ -44,11 +45,12 @@ _LONGEST_TITLE = 12
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """`text` is the plain question. `wording` is what the models see: it lacks any phrase that only picks a time.
-    In `first_person`, the one speaker that it names is "I", as in their own words.
+    """`text` is the plain question. `wording` is what the models see: it lacks any phrase that only picks
+    a time. In `first_person`, the one speaker that it names is "I", as in their own words.
 
     `terms` are what it is about, apart from `speakers` and dates. `things` are the terms of what someone has
-    ("my cat"). `titles` are its phrases that some passage is about; `called` is how it names its speakers. `personal` says that the answer must be about the asker or the speakers, not about someone else.
+    ("my cat"). `titles` are its phrases that some passage is about; `called` is how it names its speakers.
+    `personal` says that the answer must be about the asker or the speakers, not about someone else.
     """
 
     text: str
@@ -157,7 +159,10 @@ def _as_first_person(text: str, name: str) -> str:
 
 
 def _timeless(text: str, now: datetime) -> str:
-    """When a thing was so shows in the time of its telling, seldom in its words. A bare year may be in both."""
+    """When a thing was so shows in the time of its telling, seldom in its words.
+
+    A bare year may be in both.
+    """
     lasting = bool(_LASTING.search(text))
     for mention in reversed(dates_in(text, now)):
         if lasting or not text[mention.start : mention.end].isdigit():

@@ -15,15 +15,18 @@ Sort = Literal["she", "he", "person", "thing"]
 
 PERSONAL_PRONOUN = re.compile(r"\b(?:he|she|him|his|her|hers)\b", re.IGNORECASE)
 _THING_PRONOUN = re.compile(
-    r"\b(?:it|its|they|them|their|(?:that|this|those|these)(?: ones?)?(?=\?| (?:is|was|cost|mean|work|happen)\b))(?!')\b",
+    r"\b(?:it|its|they|them|their|(?:that|this|those|these)(?: ones?)?"
+    r"(?=\?| (?:is|was|cost|mean|work|happen)\b))(?!')\b",
     re.IGNORECASE,
 )
 _ELLIPSIS = re.compile(
-    rf"(?:(?:ok|okay|no|and|so|but)\b[\s,.]*)*(?:what about|how about|and|same for|i meant?)\s+(?!(?:{WH}|{AUXILIARY})\b)(?P<rest>.+?)[?.!\s]*$",
+    rf"(?:(?:ok|okay|no|and|so|but)\b[\s,.]*)*(?:what about|how about|and|same for|i meant?)\s+"
+    rf"(?!(?:{WH}|{AUXILIARY})\b)(?P<rest>.+?)[?.!\s]*$",
     re.IGNORECASE,
 )
 _BARE = re.compile(
-    rf"(?:and |but )?(?P<wh>(?:\w+ )?{WH}(?: (?:long|much|many|old|often|come|else|one|time|colou?r|kind))?(?: with| for| to| exactly)?)[?\s]*$",
+    rf"(?:and |but )?(?P<wh>(?:\w+ )?{WH}(?: "
+    rf"(?:long|much|many|old|often|come|else|one|time|colou?r|kind))?(?: with| for| to| exactly)?)[?\s]*$",
     re.IGNORECASE,
 )
 _ASKING_PART = re.compile(rf"^.*?\b(?={AUXILIARY}\b)", re.IGNORECASE)
@@ -110,7 +113,8 @@ def _substituted(text: str, pronoun: re.Match[str], fitting: Sequence[Referent])
 
 
 def _with_swap(previous: str, rest: str) -> str | None:
-    """The previous question with `rest` in the place of its like: a time, a person, a name or a possession."""
+    """The previous question with `rest` in the place of its like: a time, a person, a name or a
+    possession."""
     if when := re.match(r"(?:in|on|at|during|last|next|this|before) ", rest, re.IGNORECASE):
         return re.sub(rf"(?: {when[0]}[\w ]+)?\?*$", lambda _: f" {rest}?", previous, count=1)
     places = [*possessed_in(previous), *names_in(previous)]

@@ -14,7 +14,10 @@ LONGEST_SENTENCE = 600
 
 
 def sentence_spans(text: str) -> list[Span]:
-    """The trimmed sentences of a text. A run without punctuation is cut at spaces into sentence-sized parts."""
+    """The trimmed sentences of a text.
+
+    A run without punctuation is cut at spaces into sentence-sized parts.
+    """
     spans: list[Span] = []
     start = 0
     for boundary in _BOUNDARY.finditer(text):

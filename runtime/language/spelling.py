@@ -9,6 +9,7 @@ from rapidfuzz.distance import OSA
 
 from runtime.language.lexicon import word_set
 from runtime.language.names import WORD
+from vault.records import Memory
 from vault.store import VaultStore
 from vault.terms import STOP_WORDS, fold, terms, words
 
@@ -36,6 +37,17 @@ class Vocabulary:
         """Whether at least half of a name's words occur anywhere."""
         found = terms(name)
         return 2 * sum(self.frequency(term) > 0 for term in found) >= len(found)
+
+    def told_near(self, name: str, memory: Memory) -> bool:
+        """Whether a person, not an assistant, used the name in this memory or its session."""
+        holders = (
+            each for vault in self.vaults for term in terms(name) for each, _, _ in vault.holding(term, 50)
+        )
+        return any(
+            each.id == memory.id
+            or (each.role == "user" and memory.session and each.session == memory.session)
+            for each in holders
+        )
 
     def has_subject(self, name: str) -> bool:
         return any(vault.has_subject(name) for vault in self.vaults)
@@ -82,7 +94,8 @@ class Vocabulary:
         return (slip or (len(name) >= 3 and plain.startswith(name))) and not self._known(word)
 
     def _introduced(self, word: str) -> bool:
-        """Whether someone else goes by this name: it opens statements, where a nickname mostly follows a greeting."""
+        """Whether someone else goes by this name: it opens statements, where a nickname mostly
+        follows a greeting."""
         found = (
             memory.text
             for vault in self.vaults
@@ -115,7 +128,10 @@ class Vocabulary:
 
 
 def _edits(word: str, swaps_only: bool) -> Iterator[str]:
-    """Likeliest slips first. The first letter stays. `swaps_only` leaves out those that bring a new letter."""
+    """Likeliest slips first. The first letter stays.
+
+    `swaps_only` leaves out those that bring a new letter.
+    """
     places = range(1, len(word))
     yield from (word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in places[:-1])
     yield from (word[:at] + word[at] + word[at:] for at in places)

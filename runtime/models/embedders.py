@@ -41,7 +41,7 @@ def unit(vector: Vector) -> Vector:
     """The vector at length 1. One without a direction becomes the first axis."""
     norm = float(np.sqrt((vector.astype(np.float64) ** 2).sum()))
     if norm < 1e-12:
-        return np.eye(1, len(vector), dtype=np.float32)[0]
+        return np.eye(1, len(vector), dtype=np.float32).reshape(-1)
     return np.asarray(vector / norm, np.float32)
 
 

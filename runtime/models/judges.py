@@ -71,7 +71,10 @@ class Reader:
 
 
 def _consensus(scores: Vector) -> Span:
-    """Of the likely spans, the one that overlaps the others most. Where the model wavers, that is a fuller answer."""
+    """Of the likely spans, the one that overlaps the others most.
+
+    Where the model wavers, that is a fuller answer.
+    """
     likely = np.argsort(-scores.ravel(), kind="stable")[:_LIKELY_SPANS]
     likely = likely[np.isfinite(scores.ravel()[likely])]
     firsts, lasts = np.unravel_index(likely, scores.shape)

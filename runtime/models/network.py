@@ -55,7 +55,10 @@ class Network:
         return output
 
     def map(self, work: Callable[[T], R], items: Sequence[T]) -> list[R]:
-        """`work` on each item, in order. Each call brings its own lanes, so a bulk job cannot queue a turn."""
+        """`work` on each item, in order.
+
+        Each call brings its own lanes, so a bulk job cannot queue a turn.
+        """
         results: dict[int, R] = {}
         pending = iter(range(len(items)))
 

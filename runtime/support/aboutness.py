@@ -15,7 +15,10 @@ _SPEAKER_TOO = re.compile(r"\b(?:i|me|we|us|our|im|ive)\b", re.IGNORECASE)
 
 
 def in_own_voice(question: Question, excerpt: Excerpt) -> bool:
-    """Whether "I" in the excerpt is the person asked about. Text without a speaker is taken to be the asker's."""
+    """Whether "I" in the excerpt is the person asked about.
+
+    Text without a speaker is taken to be the asker's.
+    """
     speaker = excerpt.hit.memory.speaker
     if speaker is None:
         return not question.called

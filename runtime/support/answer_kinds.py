@@ -23,7 +23,8 @@ _NUMBERS, _TIMES, _RECENT = map(word_set, ("number_words", "time_words", "recenc
 _PLACES, _REASONS = word_set("place_words"), word_set("reason_words")
 _PEOPLE = PERSON_NOUNS | {"i", "i'm", "i've", "we", "me", "people", "team", "family", "everyone", "nobody"}
 _TIME_FIGURE = re.compile(
-    rf"(?<![\d,.])\b\d{{3,4}}s?\b|\d[:./-]\d|\d ?[ap]\.?m\b|\d(?:st|nd|rd|th)\b|\b(?:at|by|from|was) (?:\d|half|quarter|{any_of('number_words')}\b)",
+    rf"(?<![\d,.])\b\d{{3,4}}s?\b|\d[:./-]\d|\d ?[ap]\.?m\b|\d(?:st|nd|rd|th)\b|\b(?:at|by|from|was) "
+    rf"(?:\d|half|quarter|{any_of('number_words')}\b)",
     re.IGNORECASE,
 )
 
@@ -39,7 +40,8 @@ class _Evidence:
 
     @property
     def may_name(self) -> bool:
-        """Whether it has a new name; or could hide one, being in lower case, a reference text or a bare reply."""
+        """Whether it has a new name; or could hide one, being in lower case, a reference text or a
+        bare reply."""
         excerpt, asked = self.candidate.excerpt, set(terms(self.question.text))
         hidden = (
             self.text.islower()

@@ -26,7 +26,8 @@ class Coverage:
         self.wanted = frozenset(weights).union(*map(stand_ins, weights))
 
     def share(self, found: Set[str]) -> float:
-        """From 0 to 1. A question without terms is met by anything only if it asks for all of a time or person."""
+        """From 0 to 1. A question without terms is met by anything only if it asks for all of a
+        time or person."""
         if not self.weights:
             return 1.0 if self._question.period or self._question.kind == "overview" else 0.4
         return sum(weight * meets(term, found) for term, weight in self.weights.items())

@@ -41,9 +41,9 @@ class Sentence:
 class Excerpt:
     """`sentences` may hold the answer; `key` is the one that shares most with the question.
 
-    `context` cannot hold it, but tells what they mean: a pronoun's antecedent, or the question that they reply
-    to. `bridge` is the evidence through which the walk came here. `gloss` tells the models what kind of thing
-    the sentences name: "job" for a nurse.
+    `context` cannot hold it, but tells what they mean: a pronoun's antecedent, or the question that they
+    reply to. `bridge` is the evidence through which the walk came here. `gloss` tells the models what kind
+    of thing the sentences name: "job" for a nurse.
     """
 
     hit: Hit
@@ -138,7 +138,8 @@ def _window(key: int, sentences: Sequence[Sentence], shares: dict[int, float]) -
 
 
 def _continues(key: Sentence, other: Sentence, distance: int) -> bool:
-    """Whether a neighbour goes on from the key sentence: by a pronoun, a shared word, or as the list that it opens."""
+    """Whether a neighbour goes on from the key sentence: by a pronoun, a shared word, or as the
+    list that it opens."""
     if distance > 0 and (key.text.endswith(":") or len(key.terms) < 4):
         return True
     return abs(distance) == 1 and (
@@ -180,7 +181,10 @@ def _earlier(sentences: Sequence[Sentence], first: int, vault: VaultStore) -> It
 
 
 def _may_lead(sentence: Sentence, memory: Memory) -> bool:
-    """Someone else's question gives a reply its meaning; one's own grounds nothing. Nor do an assistant's claims."""
+    """Someone else's question gives a reply its meaning; one's own grounds nothing.
+
+    Nor do an assistant's claims.
+    """
     if sentence.asks:
         return (sentence.memory.speaker, sentence.memory.role) != (memory.speaker, memory.role)
     return sentence.memory.role != "assistant" or memory.role == "assistant"

@@ -48,7 +48,8 @@ class Candidate:
 
     @property
     def strength(self) -> float:
-        """Once the cross-encoder has spoken, the vector's and the words' share of the recall score counts for less."""
+        """Once the cross-encoder has spoken, the vector's and the words' share of the recall score
+        counts for less."""
         excerpt = self.excerpt
         overlap = -CLOSENESS * excerpt.hit.closeness if self.reranked else COVERAGE * self.coverage
         return RELEVANCE * self.relevance + RECALL * self.recall + overlap + CONTEXT * bool(excerpt.context)
@@ -145,7 +146,8 @@ class Judge:
         return found
 
     def _translated(self, question: Question, excerpt: Excerpt) -> float:
-        """Across languages words cannot meet, but a multilingual embedder's vectors can: closeness to the question alone."""
+        """Across languages words cannot meet, but a multilingual embedder's vectors can: closeness
+        to the question alone."""
         embedder, vector = self._models.embedder, excerpt.hit.vector
         if not embedder.multilingual or vector is None or (question.english and is_english(excerpt.text)):
             return 0.0
@@ -189,7 +191,8 @@ def _impartial_score(question: Question, hit: Hit) -> float:
 
 
 def _wording(question: Question, candidate: Candidate) -> str:
-    """Where others speak of the person, the question keeps the name; elsewhere it says "I", as the text does."""
+    """Where others speak of the person, the question keeps the name; elsewhere it says "I", as the
+    text does."""
     spoken_of = candidate.about and not in_own_voice(question, candidate.excerpt)
     return question.wording if spoken_of else question.first_person
 

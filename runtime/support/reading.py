@@ -43,7 +43,8 @@ class _Piece:
 
 
 class Page:
-    """Unless the question itself says "I", each speaker's "I" becomes their name, which the reader follows better."""
+    """Unless the question itself says "I", each speaker's "I" becomes their name, which the reader
+    follows better."""
 
     def __init__(self, question: Question, excerpt: Excerpt) -> None:
         self._placed: list[tuple[int, _Piece]] = []

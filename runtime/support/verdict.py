@@ -96,6 +96,12 @@ def _ruled_out(
             return "unknown_name"
         if re.search(rf"\b{AUXILIARY} {re.escape(name)}\b", question.text) and best.note:
             return "wrong_person"
+        if (
+            question.personal
+            and not question.called
+            and not vocabulary.told_near(name, best.excerpt.hit.memory)
+        ):
+            return "no_grounds"
     if _is_unrelated(question, best) or (not question.terms and is_another_time(question, best)):
         return "no_grounds"
     rivals = (
@@ -109,7 +115,8 @@ def _ruled_out(
 
 
 def _is_unrelated(question: Question, best: Candidate) -> bool:
-    """A recall score may come from what the session carried over, so the question's own words must bear it out."""
+    """A recall score may come from what the session carried over, so the question's own words must
+    bear it out."""
     if best.reranked:
         return not best.coverage and best.relevance < -8
     strict = best.note and question.english and is_english(best.excerpt.text)

@@ -27,7 +27,10 @@ _DOUBTFUL = -3.0
 
 @dataclass(frozen=True)
 class Finding:
-    """`evidence` is cited, best first, and empty on a refusal. `episodes` are the other statements that hold."""
+    """`evidence` is cited, best first, and empty on a refusal.
+
+    `episodes` are the other statements that hold.
+    """
 
     question: Question
     verdict: Verdict
@@ -79,7 +82,10 @@ def _after_reading(question: Question, own: list[Candidate], judge: Judge) -> li
 def _evidence(
     question: Question, standing: Standing, shelf: Shelf, judge: Judge
 ) -> tuple[list[Statement], list[str]]:
-    """What to cite and the short answers in it. A further item of a list is dropped if the reader doubts it."""
+    """What to cite and the short answers in it.
+
+    A further item of a list is dropped if the reader doubts it.
+    """
     chosen = gather(question, standing, judge.vocabulary)
     evidence: list[Statement] = []
     answers = []

@@ -16,7 +16,8 @@ _JOINS = re.compile(r"\b(?:and|or)\b")
 
 
 def gather(question: Question, standing: Standing, vocabulary: Vocabulary) -> list[Candidate]:
-    """The best; and others where the question wants a list or joins two things, or where they add to the best."""
+    """The best; and others where the question wants a list or joins two things, or where they add
+    to the best."""
     (best, *others), coverage = standing.candidates, Coverage(question, vocabulary)
     chosen, told = [best], best.excerpt.terms
     for candidate in others:

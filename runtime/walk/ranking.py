@@ -24,8 +24,8 @@ def ranked(trail: Trail) -> list[tuple[Hit, float]]:
 
 
 def _first_scores(trail: Trail) -> Scored:
-    """The cross-encoder lifts the hits that it saw above the least relevant of them; a follow-up seeks something
-    new; and each thing that the question names has its best passage at the top."""
+    """The cross-encoder lifts the hits that it saw above the least relevant of them; a follow-up seeks
+    something new; and each thing that the question names has its best passage at the top."""
     first = trail.steps[0]
     relevance = {
         each.excerpt.hit: each.relevance

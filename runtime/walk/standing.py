@@ -23,7 +23,8 @@ class Standing:
 def what_stands(
     question: Question, own: Sequence[Candidate], answering: Sentence | None, shelf: Shelf, now: datetime
 ) -> Standing:
-    """Each candidate is settled by its key sentence; the best by the `answering` one, if the reader found one."""
+    """Each candidate is settled by its key sentence; the best by the `answering` one, if the reader
+    found one."""
     origins: dict[Statement, Candidate] = {}
     for candidate in own:
         sentence = answering if answering and not origins else candidate.excerpt.key
@@ -40,7 +41,8 @@ def statement_of(sentence: Sentence, score: float, shelf: Shelf) -> Statement:
 
 
 def _candidate_for(statement: Statement, settled: Settled, origins: dict[Statement, Candidate]) -> Candidate:
-    """A revision, or what is left of a partly revised message, takes the place of the candidate that it came from."""
+    """A revision, or what is left of a partly revised message, takes the place of the candidate
+    that it came from."""
     memory = statement.memory
     if statement in origins and all(old.memory.id != memory.id for old, _ in settled.superseded):
         return origins[statement]

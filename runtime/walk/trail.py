@@ -39,7 +39,8 @@ class Trail:
 
 
 def follow(first: Step, shelf: Shelf, judge: Judge) -> Trail:
-    """Take evidence, turn the field toward it, recall again; until the question is covered or no lead is left."""
+    """Take evidence, turn the field toward it, recall again; until the question is covered or no
+    lead is left."""
     question = first.field.question
     steps, candidates = [first], list(judge.weigh(question, first.hits))
     followed: set[str] = set()
@@ -54,7 +55,10 @@ def follow(first: Step, shelf: Shelf, judge: Judge) -> Trail:
 
 
 def _bridged(first: Step, lead: Lead, hits: list[Hit], judge: Judge) -> list[Candidate]:
-    """Each hit as a candidate, read after the sentence that led to it. It beats its source only by covering more."""
+    """Each hit as a candidate, read after the sentence that led to it.
+
+    It beats its source only by covering more.
+    """
     source, question = lead.source, first.field.question
     bridges = [(*source.excerpt.bridge[-1:], lead.names[hit.name or ""][1]) for hit in hits]
     return [

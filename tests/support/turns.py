@@ -1,0 +1,31 @@
+"""Runtimes in this process, at a fixed time."""
+
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from runtime import ChatRuntime, Message, RuntimeConfig
+from runtime.field import SessionState
+from runtime.turn import Turn
+from tests.support import MODEL_FREE
+
+NOW = datetime(2025, 6, 1, 12, tzinfo=UTC)
+
+
+def runtime_with(*texts, real=False, profile="baseline", **settings):
+    runtime = ChatRuntime(RuntimeConfig.from_profile(profile, **({} if real else MODEL_FREE) | settings))
+    if texts:
+        runtime.remember([Message(text, at=NOW) if isinstance(text, str) else text for text in texts])
+    return runtime
+
+
+def session_state(runtime, session):
+    with runtime.journal.open_view("default", session) as scene:
+        return SessionState.load(scene.dialogue)
+
+
+@contextmanager
+def open_turn(runtime, session=None):
+    """A turn whose stages can be called one by one. Nothing is logged."""
+    with runtime.journal.open_view("default", session) as scene:
+        yield Turn(replace(scene, at=NOW))
