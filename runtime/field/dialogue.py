@@ -202,13 +202,10 @@ class Dialogue:
 
 
 def _starts_a_topic(question: Question, state: SessionState) -> bool:
-    """One that says whom or what it is about does, unless it takes up earlier words.
-
-    A short general one goes on.
-    """
-    if not set(question.terms).isdisjoint(term for term, weight in state.terms if weight > 0.3):
-        return False
-    return question.personal or bool(question.speakers) or len(question.terms) + len(question.names) > 5
+    """One that says whom it is about does; so does a long one in new words. A short general one goes on."""
+    carried = {term for term, weight in state.terms if weight > 2 * EVIDENCE_TERMS}
+    detailed = len(question.terms) + len(question.names) > 5 and carried.isdisjoint(question.terms)
+    return question.personal or bool(question.speakers) or detailed
 
 
 def _strongest(*groups: Iterable[tuple[str, float]]) -> Weighted:

@@ -23,6 +23,7 @@ from vault.weights import WEIGHTS
 
 CLOSE = 3.0
 ASKED = 6.0  # taken off a recall score for the part of a match that lies in a message's own questions
+BESIDE_THE_POINT = 2.0  # a note without a word of the question was recalled for the talk around it
 MOST_EXCERPTS = 6
 _CONVERSATION = 100
 RELEVANCE, RECALL, COVERAGE, CLOSENESS, CONTEXT = 0.27, 0.7, 1.0, 2.0, 0.5
@@ -52,7 +53,14 @@ class Candidate:
         counts for less."""
         excerpt = self.excerpt
         overlap = -CLOSENESS * excerpt.hit.closeness if self.reranked else COVERAGE * self.coverage
-        return RELEVANCE * self.relevance + RECALL * self.recall + overlap + CONTEXT * bool(excerpt.context)
+        beside_the_point = BESIDE_THE_POINT * (self.note and not self.coverage)
+        return (
+            RELEVANCE * self.relevance
+            + RECALL * self.recall
+            + overlap
+            + CONTEXT * bool(excerpt.context)
+            - beside_the_point
+        )
 
 
 class Judge:
@@ -132,7 +140,7 @@ class Judge:
         most, reach = (2 * MOST_EXCERPTS, 1.5 * CLOSE) if question.several else (MOST_EXCERPTS, CLOSE)
         found: list[Candidate] = []
         for hit in sorted(hits, key=lambda hit: -_impartial_score(question, hit)):
-            own = [each.recall for each in found if each.about]
+            own = [each.recall for each in found if each.about and (each.coverage or not each.note)]
             far = own and (len(found) >= most or _impartial_score(question, hit) < max(own) - reach)
             named = hit.name in question.titles and all(each.excerpt.hit.name != hit.name for each in found)
             if not _usable(question, hit) or (far and not named):

@@ -111,4 +111,10 @@ def _cited(question: Question, candidate: Candidate, answer: Answer | None) -> l
     ]
     explained = not excerpt.bridge and not sentence.terms.isdisjoint(question.terms)
     needed = [each for each in ties if each is not excerpt.key or not explained]
+    if (
+        answer is None
+    ):  # without the reader, any sentence with a further word of the question may be the answer
+        needed += [
+            each for each in excerpt.sentences if (each.terms - sentence.terms).intersection(question.terms)
+        ][:2]
     return list(dict.fromkeys([sentence, *needed, *reversed(excerpt.bridge)]))
