@@ -41,7 +41,7 @@ MODELS = {
     "reranked": {"reader": "none"},
     "lexical": {"reader": "none", "reranker": "none", "embedder": "identity"},
 }
-FALSE_REFUSALS = 0.095
+FALSE_REFUSALS = 0.103
 SCARCE_WEIGHT = 2.0
 PENALTY = 0.5
 

@@ -8,7 +8,7 @@ from runtime.language.phrasing import WH
 from runtime.language.question import Question
 from runtime.language.reference import open_pronoun
 from runtime.revision import Statement
-from runtime.support.verdict import Reason
+from runtime.support.rules import Reason
 from runtime.walk.finding import Finding
 from vault.records import Memory
 

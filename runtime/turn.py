@@ -9,7 +9,7 @@ from runtime import realizer
 from runtime.field import Dialogue, FieldState, SessionState
 from runtime.gate import GateCheck, default_gate
 from runtime.language.acts import split_turn
-from runtime.language.spelling import Vocabulary
+from runtime.language.vocabulary import Vocabulary
 from runtime.llm import build_prompt
 from runtime.messages import Citation, GateVerdict, Outcome, ReservedPosition, TurnResult
 from runtime.reserved import cite_reserved, reserve, with_reserved

@@ -17,7 +17,9 @@ from runtime.language.phrasing import (
     plain,
     wants_several,
 )
-from runtime.language.spelling import Vocabulary
+from runtime.language.speakers import as_first_person, with_speakers
+from runtime.language.spelling import respell
+from runtime.language.vocabulary import Vocabulary
 from vault.terms import UNSPACED, fold, terms, words
 
 _FOREIGN = frozenset(terms(" ".join(word_set("foreign_words") | word_set("foreign_question_words"))))
@@ -77,8 +79,8 @@ class Question:
 def read_question(asks: str, asker: str | None, now: datetime, vocabulary: Vocabulary) -> Question:
     text, overview = plain(asks)
     english = is_english(text)
-    text, called = _with_speakers(text, vocabulary)
-    text = vocabulary.respell(text) if english else text
+    text, called = with_speakers(text, vocabulary)
+    text = respell(text, vocabulary) if english else text
     lowered = fold(text)
     about_assistant = bool(_ASSISTANT.search(lowered))
     speakers = [speaker for found in called.values() for speaker in found]
@@ -97,7 +99,7 @@ def read_question(asks: str, asker: str | None, now: datetime, vocabulary: Vocab
     return Question(
         text=text,
         wording=wording,
-        first_person=_as_first_person(wording, next(iter(called))) if len(called) == 1 else wording,
+        first_person=as_first_person(wording, next(iter(called))) if len(called) == 1 else wording,
         terms=topic,
         things=tuple(term for term in _things(lowered) if term in topic),
         category=category_of(text),
@@ -114,48 +116,6 @@ def read_question(asks: str, asker: str | None, now: datetime, vocabulary: Vocab
         about_assistant=about_assistant,
         english=english,
     )
-
-
-def _with_speakers(text: str, vocabulary: Vocabulary) -> tuple[str, dict[str, list[str]]]:
-    """The text with each speaker's name spelt as stored, and the speakers that each of those names means."""
-    speakers, called = vocabulary.speakers(), {}
-    strangers = [
-        name for name in names_in(text) if " " in name.text and fold(name.text) not in map(fold, speakers)
-    ]
-    for word in reversed(list(WORD.finditer(text)) if speakers else []):
-        if any(
-            name.start <= word.start() < name.end and _is_other(name.text, word[0], vocabulary)
-            for name in strangers
-        ):
-            continue
-        found = vocabulary.speakers_called(word[0], speakers) or (
-            vocabulary.speakers_called(word[0][:-1], speakers)
-            if word[0].endswith("s") and not vocabulary.is_word(fold(word[0]))
-            else []
-        )
-        if found:
-            name = next(
-                (each for each in WORD.findall(found[0]) if fold(each) == fold(word[0])), found[0].split()[0]
-            )
-            owns = "'s" if fold(word[0]) == f"{fold(name)}s" else ""
-            text = text[: word.start()] + name + owns + text[word.end() :]
-            called[name] = found
-    if len(called) > 1 and len({tuple(found) for found in called.values()}) == 1:  # first name and surname
-        called = {" ".join(reversed(called)): next(iter(called.values()))}
-    return text, dict(reversed(called.items()))
-
-
-def _is_other(name: str, word: str, vocabulary: Vocabulary) -> bool:
-    """In "Elton John", or "John Lennon" where the space knows a Lennon, the word is part of another name."""
-    return not name.startswith(word) or (len(name.split()) == 2 and vocabulary.has_subject(name))
-
-
-def _as_first_person(text: str, name: str) -> str:
-    text = re.sub(rf"\b{re.escape(name)}(?:'s\b|'(?!\w))", "my", text)
-    for third, first in (("does", "do"), ("is", "am"), ("has", "have")):
-        text = re.sub(rf"\b{third} {re.escape(name)}\b", f"{first} I", text, flags=re.IGNORECASE)
-    text = re.sub(rf"\b(to|for|with|of|from|about|by) {re.escape(name)}\b", r"\1 me", text)
-    return re.sub(r"\b(?:his|her)\b(?= \w)", "my", re.sub(rf"\b{re.escape(name)}\b", "I", text))
 
 
 def _timeless(text: str, now: datetime) -> str:

@@ -69,6 +69,23 @@ def merged(*groups: Sequence[Referent]) -> tuple[Referent, ...]:
     return tuple(found.values())[:_MOST_REFERENTS]
 
 
+def focus_after_question(question: str, focus: Sequence[Referent], follows: bool) -> tuple[Referent, ...]:
+    """A name in the question comes first. A mere phrase in a follow-up does not unseat what was in focus."""
+    asked = referents_in(question)
+    return merged(focus[:1] if follows and asked and asked[0].text.islower() else (), asked, focus)
+
+
+def focus_after_reply(
+    question: str, answer: str | None, quote: str, focus: Sequence[Referent]
+) -> tuple[Referent, ...]:
+    """The person who answers a "who" comes first; after any other question, what it was about."""
+    asked, mentioned = referents_in(question), referents_in(quote)
+    names = (each for each in mentioned if each.text[0].isupper())
+    named = [each for each in names if (each.text in answer if answer else each.text not in question)]
+    first, second = (named, asked) if question.lower().startswith("who") else (asked, named)
+    return merged(first, second, mentioned, focus)
+
+
 def resolve(asks: str, previous: str, focus: Sequence[Referent]) -> str:
     """The question made to stand alone, as far as the previous question and the focus allow."""
     if previous and (ellipsis := _ELLIPSIS.match(asks)):

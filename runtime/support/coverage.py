@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from runtime.language.kinds import rivals, stand_ins
 from runtime.language.question import Question
-from runtime.language.spelling import Vocabulary
+from runtime.language.vocabulary import Vocabulary
 from vault.terms import terms, words
 
 STAND_IN = 0.8

@@ -9,7 +9,7 @@ from runtime.field.scale import scale_of
 from runtime.language.kinds import implies, members
 from runtime.language.phrasing import is_english
 from runtime.language.question import Question
-from runtime.language.spelling import Vocabulary
+from runtime.language.vocabulary import Vocabulary
 from runtime.models import Models
 from runtime.shelf import Shelf
 from runtime.stopwatch import Stopwatch
@@ -178,7 +178,7 @@ class Judge:
             coverage=share,
             about=is_about(question, excerpt, coverage.wanted),
             note=excerpt.is_brief
-            and (excerpt.hit.memory.speaker is None or sum(map(len, self._shelf.vaults)) < _CONVERSATION),
+            and (excerpt.hit.memory.speaker is None or self.vocabulary.size < _CONVERSATION),
             recall=_impartial_score(question, excerpt.hit)
             - ASKED * (coverage.share(asked | excerpt.terms) - share),
             relevance=14 * max(share, self._translated(question, excerpt)) - 8,

@@ -4,23 +4,29 @@ import math
 from collections.abc import Sequence
 
 from runtime.language.question import Question
-from runtime.language.spelling import Vocabulary
-from runtime.support.answer_kinds import holds_kind, is_another_time
+from runtime.language.vocabulary import Vocabulary
+from runtime.support.answer_kinds import holds_kind, is_another_time, is_other_kind
 from runtime.support.coverage import Coverage, meets
 from runtime.support.judge import Candidate
+from runtime.support.reading import Answer
 
 
 def signals(
-    question: Question, best: Candidate, candidates: Sequence[Candidate], vocabulary: Vocabulary
+    question: Question,
+    best: Candidate,
+    candidates: Sequence[Candidate],
+    vocabulary: Vocabulary,
+    answer: Answer | None,
 ) -> dict[str, float]:
-    """For `best`, an excerpt about the right person, among all the `candidates`."""
+    """For `best`, an excerpt about the right person, among all the `candidates`; `answer` is the reader's."""
     coverage, excerpt = Coverage(question, vocabulary), best.excerpt
     uncovered = coverage.uncovered(excerpt.terms)
     unknown = [term for term in uncovered if not vocabulary.frequency(term)]
     displaced = coverage.displaced(excerpt.text, excerpt.terms)
     rival = max((each.strength for each in candidates if not each.about), default=-math.inf)
-    size = sum(map(len, vocabulary.vaults))
+    size = vocabulary.size
     return {
+        **({"reading": answer.margin / 10} if answer else {}),
         "relevance": best.relevance / 5,
         "recall": min(max(each.recall for each in candidates if each.about), 16) / 5,
         "closeness": min(excerpt.hit.closeness, 1.2),
@@ -35,7 +41,7 @@ def signals(
         "displaced": displaced,
         "other_person": min(max(rival - best.strength + 1, 0), 4) / 2,
         "other_time": is_another_time(question, best),
-        "wrong_kind": not holds_kind(question, best),
+        "wrong_kind": not holds_kind(question, best) or bool(answer and is_other_kind(question, answer)),
         "note": best.note,
         "note_gap": best.note and any(term != question.category for term in uncovered),
         "note_displaced": best.note and (displaced or coverage.garbled_name(excerpt.terms)),

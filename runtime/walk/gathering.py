@@ -4,7 +4,7 @@ import re
 from collections.abc import Set
 
 from runtime.language.question import Question
-from runtime.language.spelling import Vocabulary
+from runtime.language.vocabulary import Vocabulary
 from runtime.support.coverage import STAND_IN, Coverage
 from runtime.support.judge import Candidate
 from runtime.walk.standing import Standing

@@ -7,9 +7,10 @@ import pytest
 from tests.support.turns import NOW, runtime_with
 
 WORDS = """
-what who where when why how which is did do does and or about of my our I me he she her it they you the a not no actually sorry
-many long called name sister dog job live work born yesterday last week March 2024 31 February 99999999999999999999 ago before
-Ilse Otto Dr. J. Zoë İ ß ǅ ² ½ 猫 什么 吗 🙂 's ' " ( ) [ ] \\1 \\g<0> % { ? ? ? . . ! , : - _ tell remind mine
+what who where when why how which is did do does and or about of my our I me he she her it they you the a
+not no actually sorry many long called name sister dog job live work born yesterday last week March 2024 31
+February 99999999999999999999 ago before Ilse Otto Dr. J. Zoë İ ß ǅ ² ½ 猫 什么 吗 🙂
+'s ' " ( ) [ ] \\1 \\g<0> % { ? ? ? . . ! , : - _ tell remind mine
 """.split()  # noqa: SIM905
 SPEAKERS = (None, None, "Ilse", "Otto von Zoë", "?", "猫", "a.b@example.org", "\\1")
 
@@ -19,8 +20,8 @@ def salad(rng):
 
 
 @pytest.mark.parametrize(("real", "turns"), [(False, 900), (True, 90)])
-def test_any_text(real_models, real, turns, seed=1):
-    rng, runtime = random.Random(seed), runtime_with(real=real, profile="recommended", gate_strictness=0.01)
+def test_any_text(real_models, real, turns):
+    rng, runtime = random.Random(1), runtime_with(real=real, profile="recommended", gate_strictness=0.01)
     answered = 0
     for number in range(turns):
         space, text = str(number // 30), salad(rng)

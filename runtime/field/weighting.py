@@ -1,0 +1,59 @@
+"""The weighted terms and names of a question's field."""
+
+from collections.abc import Iterable
+
+from runtime.field.state import FieldState
+from runtime.language.kinds import stand_ins
+from runtime.language.question import Question
+from runtime.language.vocabulary import Vocabulary
+from vault.field import Scale
+from vault.records import Vector
+from vault.terms import fold, terms
+
+Weighted = tuple[tuple[str, float], ...]
+
+CARRIED = 0.45
+STAND_IN = 0.35
+SIDE_TERMS = 0.3
+TITLE = 2.0
+
+
+def field_of(
+    question: Question, vector: Vector, *, context: Weighted, vocabulary: Vocabulary, scale: Scale
+) -> FieldState:
+    """The question's own terms weigh 1; their stand-ins, its dates and light words, and `context`
+    weigh less."""
+    synonyms = (other for term in question.terms for other in sorted(stand_ins(term)))
+    called = terms(" ".join(question.called))
+    period = question.period
+    return FieldState(
+        F=vector,
+        terms=strongest(
+            weighted(question.terms, 1.0),
+            weighted(filter(vocabulary.frequency, synonyms), STAND_IN),
+            weighted((term for term in terms(question.text) if term not in called), SIDE_TERMS),
+            ((term, weight * CARRIED) for term, weight in context),
+        ),
+        names=strongest(
+            ((title, 1.0 if title.islower() else TITLE) for title in question.titles),
+            weighted((*question.names, *question.called), 1.0),
+        ),
+        scale=scale,
+        speakers=tuple(map(fold, question.speakers)),
+        period=(period.start.timestamp(), period.end.timestamp()) if period else None,
+        wants_time=question.kind in ("time", "duration"),
+        about_assistant=question.about_assistant,
+        question=question,
+    )
+
+
+def weighted(keys: Iterable[str], weight: float) -> Weighted:
+    return tuple((key, weight) for key in keys)
+
+
+def strongest(*groups: Iterable[tuple[str, float]]) -> Weighted:
+    """Each key once at its highest weight, strongest first."""
+    weights: dict[str, float] = {}
+    for key, weight in (pair for group in groups for pair in group):
+        weights[key] = max(weights.get(key, 0.0), round(weight, 3))
+    return tuple(sorted(weights.items(), key=lambda pair: -pair[1]))

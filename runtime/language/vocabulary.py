@@ -1,0 +1,54 @@
+"""What words a space knows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from vault.records import Memory
+from vault.store import VaultStore
+from vault.terms import terms
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The words and speakers of the vaults that a turn reads. `is_word` tells real words from slips."""
+
+    vaults: Sequence[VaultStore]
+    is_word: Callable[[str], bool]
+
+    @property
+    def size(self) -> int:
+        """How many memories there are."""
+        return sum(map(len, self.vaults))
+
+    def frequency(self, term: str) -> int:
+        return sum(vault.frequency(term) for vault in self.vaults)
+
+    def rarity(self, term: str) -> float:
+        return min(vault.rarity(term) for vault in self.vaults)
+
+    def holding(self, term: str, limit: int) -> list[tuple[Memory, int, int]]:
+        """Each vault's newest passages with a term."""
+        return [passage for vault in self.vaults for passage in vault.holding(term, limit)]
+
+    def speakers(self) -> tuple[str, ...]:
+        return tuple(sorted({speaker for vault in self.vaults for speaker in vault.speakers}))
+
+    def has_word(self, word: str) -> bool:
+        return all(map(self.frequency, terms(word)))
+
+    def has_subject(self, name: str) -> bool:
+        return any(vault.has_subject(name) for vault in self.vaults)
+
+    def knows(self, name: str) -> bool:
+        """Whether at least half of a name's words occur anywhere."""
+        found = terms(name)
+        return 2 * sum(self.frequency(term) > 0 for term in found) >= len(found)
+
+    def told_near(self, name: str, memory: Memory) -> bool:
+        """Whether a name is in this memory, or a person used it in the same session."""
+        return any(
+            each.id == memory.id
+            or (each.role == "user" and memory.session and each.session == memory.session)
+            for term in terms(name)
+            for each, _, _ in self.holding(term, 50)
+        )
