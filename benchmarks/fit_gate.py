@@ -101,7 +101,7 @@ def fit(cases: Sequence[Case]) -> Weights:
     )
     weights["bias"] -= shift
     weights["note"] += shift  # the bar for notes stays where the fit put it
-    return {name: round(weight, 2) for name, weight in weights.items() if abs(weight) >= 0.005}
+    return {name: round(weight, 2) for name, weight in weights.items() if round(weight, 2) or name == "bias"}
 
 
 def logit(weights: Weights, case: Case) -> float:

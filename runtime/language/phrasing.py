@@ -13,6 +13,7 @@ Kind = Literal[
 
 WH, AUXILIARY = any_of("question_words"), any_of("auxiliaries")
 LIGHT_TERMS = frozenset(terms(" ".join(word_set("light_words"))))
+_ENGLISH = STOP_WORDS - word_set("shared_words")
 _FOREIGN = word_set("foreign_words")
 _OPENERS = re.compile(rf"(?:{any_of('openers')}\b[\s,:!.?-]*){{1,4}}(?=\w)", re.IGNORECASE)
 _FRAME = re.compile(
@@ -73,10 +74,11 @@ def is_english(text: str) -> bool:
     """False for other scripts, and where another language's function words outnumber English ones."""
     found = words(text)
     other_script = sum(len(word) for word in found if not word.isascii())
-    english = sum(word in STOP_WORDS for word in found)
-    if 3 * other_script > sum(map(len, found)) or (other_script and not english):
+    english = sum(word in _ENGLISH for word in found)
+    if 3 * other_script > sum(map(len, found)) or (other_script and STOP_WORDS.isdisjoint(found)):
         return False
-    return sum(word in _FOREIGN for word in found) <= english
+    foreign = [word for word in found if word in _FOREIGN]
+    return sum(len(word) > 3 or word.title() not in text for word in foreign) <= english  # "Los" is a name
 
 
 def plain(asks: str) -> tuple[str, bool]:

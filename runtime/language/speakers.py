@@ -37,6 +37,8 @@ def with_speakers(text: str, vocabulary: Vocabulary) -> tuple[str, dict[str, lis
         plain, found = fold(word[0]), _meant_by(word[0], roster, vocabulary)
         if not found and plain.endswith("s") and not vocabulary.is_word(plain):  # "alices birthday"
             found = _meant_by(word[0][:-1], roster, vocabulary)
+        if not found and _is_subject_in_lower_case(word, vocabulary):
+            found = _meant_by(word[0].title(), roster, vocabulary)
         if found:
             name = next((each for each in WORD.findall(found[0]) if fold(each) == plain), found[0].split()[0])
             text = text[: word.start()] + name + "'s" * (plain == f"{fold(name)}s") + text[word.end() :]
@@ -88,6 +90,15 @@ def _possible_names(text: str, roster: _Roster, vocabulary: Vocabulary) -> list[
             for name in strangers
         )
     ]
+
+
+def _is_subject_in_lower_case(word: re.Match[str], vocabulary: Vocabulary) -> bool:
+    """For "what does mel breed": a word where a name would stand, which the space never has as a
+    plain word."""
+    if not word[0].islower() or not word.string.endswith(("does ", "did "), 0, word.start()):
+        return False
+    texts = (memory.text for term in terms(word[0]) for memory, _, _ in vocabulary.holding(term, 4))
+    return not any(word[0] in WORD.findall(text) for text in texts)
 
 
 def _meant_by(word: str, roster: _Roster, vocabulary: Vocabulary) -> list[str]:

@@ -46,13 +46,16 @@ def assess(
         relevant = any(each.coverage > 0.4 or each.relevance > 0 for each in candidates)
         return Verdict("wrong_person" if relevant else "no_grounds" if vocabulary.size else "empty", 0.0)
     found = signals(question, best, candidates, vocabulary, answer)
+    elsewhere = found["other_person"] > 0 and any(
+        not each.about and each.coverage > best.coverage for each in candidates
+    )
     if reason := ruled_out(question, best, candidates, vocabulary):
-        return Verdict(reason, 0.0, found)
+        return Verdict("wrong_person" if elsewhere and reason == "no_grounds" else reason, 0.0, found)
     if final and best.note and found["wrong_kind"]:
         return Verdict("wrong_kind", 0.0, found)
     logit = _logit(question, best, found)
     supported = _chance(logit + (GATE_SLACK if best.reranked and not final else 0)) >= strictness
-    return Verdict(None if supported else _reason(found, final), _chance(logit), found)
+    return Verdict(None if supported else _reason(found, elsewhere, final), _chance(logit), found)
 
 
 def _logit(question: Question, best: Candidate, found: Mapping[str, float]) -> float:
@@ -62,8 +65,8 @@ def _logit(question: Question, best: Candidate, found: Mapping[str, float]) -> f
     return max(logit, best.relevance + 2.5) if not best.reranked and is_foreign(question, best) else logit
 
 
-def _reason(found: Mapping[str, float], final: bool) -> Reason:
-    if found["other_person"] > 0.5:
+def _reason(found: Mapping[str, float], elsewhere: bool, final: bool) -> Reason:
+    if elsewhere or found["other_person"] > 1:
         return "wrong_person"
     if not final:
         return "no_grounds"

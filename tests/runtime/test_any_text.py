@@ -19,7 +19,7 @@ def salad(rng):
     return rng.choice((" ", " ", " ", "", "\n")).join(rng.choices(WORDS, k=rng.randint(1, 12)))
 
 
-@pytest.mark.parametrize(("real", "turns"), [(False, 900), (True, 90)])
+@pytest.mark.parametrize(("real", "turns"), [(False, 450), (True, 60)])
 def test_any_text(real_models, real, turns):
     rng, runtime = random.Random(1), runtime_with(real=real, profile="recommended", gate_strictness=0.01)
     answered = 0

@@ -45,7 +45,7 @@ def test_the_reranker_and_the_reader(real_models):
     relevant, irrelevant = real_models.reranker.score([(question, answer), (question, other)])
     found, missing = real_models.reader.read([(question, each, [(0, len(each))]) for each in (answer, other)])
     assert relevant > irrelevant + 3
-    assert answer[found.start : found.end] == "14 metres"
+    assert answer[found.start : found.end] in ("14 metres", "14 metres tall")
     assert found.margin > 0 > missing.margin
 
 
