@@ -30,7 +30,6 @@ AGAINST = (
     "unknown_words",
     "missing_thing",
     "contradicted",
-    "displaced",
     "other_person",
     "other_time",
     "wrong_kind",

@@ -22,7 +22,6 @@ def signals(
     coverage, excerpt = Coverage(question, vocabulary), best.excerpt
     uncovered = coverage.uncovered(excerpt.terms)
     unknown = [term for term in uncovered if not vocabulary.frequency(term)]
-    displaced = coverage.displaced(excerpt.text, excerpt.terms)
     rival = max((each.strength for each in candidates if not each.about), default=-math.inf)
     size = vocabulary.size
     return {
@@ -38,11 +37,11 @@ def signals(
         "unheard_of": bool(unknown) * size / (size + 100),
         "missing_thing": any(not meets(term, excerpt.terms) for term in question.things),
         "contradicted": coverage.contradicted(excerpt.terms),
-        "displaced": displaced,
         "other_person": min(max(rival - best.strength + 1, 0), 4) / 2,
         "other_time": is_another_time(question, best),
         "wrong_kind": not holds_kind(question, best) or bool(answer and is_other_kind(question, answer)),
         "note": best.note,
         "note_gap": best.note and any(term != question.category for term in uncovered),
-        "note_displaced": best.note and (displaced or coverage.garbled_name(excerpt.terms)),
+        "note_displaced": best.note
+        and (coverage.displaced(excerpt.text, excerpt.terms) or coverage.garbled_name(excerpt.terms)),
     }
