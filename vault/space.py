@@ -1,5 +1,7 @@
 """One loaded space: a vault that follows the log, starting from its index file if it has one."""
 
+import threading
+
 from vault.cache import IndexCache
 from vault.locks import ReadWriteLock
 from vault.log import Log
@@ -21,6 +23,7 @@ class Space:
         self.lock = ReadWriteLock()
         self.users = 0
         self.counted_bytes = 0
+        self._catching_up = threading.Lock()
         self._log = log
         self._embedder = embedder
         self._dimension = dimension
@@ -28,17 +31,19 @@ class Space:
         self._start_afresh()
 
     def catch_up(self, head: Head) -> None:
+        """Of several threads that find it behind, only the first waits for the vault's readers to leave."""
         if self.seq >= head.changed:
             return
-        with self.lock.writing():
+        with self._catching_up:
             if self.seq >= head.changed:
                 return
-            try:
-                self._follow(head)
-                self._save_if_due(head)
-            except BaseException:
-                self._start_afresh()
-                raise
+            with self.lock.writing():
+                try:
+                    self._follow(head)
+                    self._save_if_due(head)
+                except BaseException:
+                    self._start_afresh()
+                    raise
 
     def _start_afresh(self) -> None:
         self.vault = VaultStore(self.name, self._dimension)
