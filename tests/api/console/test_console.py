@@ -1,9 +1,11 @@
 """The console in a real browser, against a real server."""
 
 import re
+import time
 
 from playwright.sync_api import expect
 
+from api.http.keys import FRESH_SECONDS
 from tests.api.importers.samples import HANDBOOK
 from tests.support import bearer, serve
 from vault.log import open_log
@@ -161,6 +163,7 @@ def test_a_key_is_asked_for_and_shows_only_what_it_allows(page):
         server.remember("bram", [{"text": "My bike is red."}])
         with open_log(server.data, exclusive=False) as log:
             key = bearer(log, "read", "ada")["Authorization"].split()[1]
+        time.sleep(FRESH_SECONDS)  # as `fieldwalk keys` does
         page.goto(server.url)
         page.get_by_label("API key").fill("fw_wrong")
         page.keyboard.press("Enter")
