@@ -102,6 +102,8 @@ class Dialogue:
             else ([], resolve(told, "", state.focus) != told)
         )
         question = self._whole(parts, told)
+        if parts and not leans and told != utterance.tells:
+            told = ""  # a paste's last lines are no context for a question about it
         follows = leans or not _starts_a_topic(question, state)
         context = strongest(state.terms if follows else (), weighted(terms(told), 1.0))
         prompt = self._embed(

@@ -53,3 +53,9 @@ def test_a_vector_of_another_embedder_is_dropped_and_the_words_are_kept():
     state = session_state(runtime, "s")
     loaded = SessionState.load(state.dump("old"), "new")
     assert (loaded.F, loaded.focus, loaded.turn) == (None, state.focus, 1)
+
+
+def test_a_short_preamble_is_context_and_a_long_paste_is_not():
+    with open_turn(runtime_with(*TOLD)) as turn:
+        short, long = (turn.probe_ingest("The quarry flooded. " * n + "Who sells rope?") for n in (1, 50))
+    assert ("quarri" in dict(short.terms), "quarri" in dict(long.terms)) == (True, False)
