@@ -14,7 +14,7 @@ from runtime.support.reading import Answer
 from runtime.support.verdict import Verdict, assess
 from runtime.walk.answers import joined, short_answer
 from runtime.walk.gathering import gather
-from runtime.walk.standing import Standing, statement_of, what_stands
+from runtime.walk.standing import Standing, statement_of, what_stands, without_stale_bridges
 
 READING = 0.15
 RIGHT_KIND = 1.5
@@ -49,7 +49,8 @@ def conclude(
     now: datetime,
 ) -> Finding:
     """Support is judged on what was recalled; the answer comes from what still holds after any revisions."""
-    own = _after_reading(question, [each for each in candidates if each.about], judge)
+    own = without_stale_bridges(question, [each for each in candidates if each.about], shelf, now)
+    own = _after_reading(question, own, judge)
     best, answer = (own[0], judge.read(question, own[:1])[0]) if own else (None, None)
     verdict = assess(question, candidates, judge.vocabulary, strictness, best=best, answer=answer)
     if verdict.reason:

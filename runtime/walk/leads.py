@@ -85,12 +85,10 @@ def _names(
 ) -> dict[str, tuple[float, Sentence]]:
     """A name weighs more the nearer it stands to the question's words: "directed by X" for a director."""
     vocabulary, excerpt = judge.vocabulary, source.excerpt
-    spent = {
-        *terms(question.text),
-        *terms(excerpt.hit.memory.title or ""),
-        *terms(" ".join(vocabulary.speakers())),
-    }
-    spent.update(terms(excerpt.hit.name or ""))
+    greeted = () if source.note else vocabulary.speakers()  # in a conversation their names lead nowhere
+    spent = set(
+        terms(" ".join([question.text, excerpt.hit.memory.title or "", excerpt.hit.name or "", *greeted]))
+    )
     relation = [
         term for term in question.terms if term not in terms(" ".join((*question.names, *question.titles)))
     ]

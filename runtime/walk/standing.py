@@ -35,6 +35,22 @@ def what_stands(
     return Standing(list(standing.values()) or own[:1], alongside, settled)
 
 
+def without_stale_bridges(
+    question: Question, own: Sequence[Candidate], shelf: Shelf, now: datetime
+) -> list[Candidate]:
+    """Where "my manager is Ada" has been revised, what the walk found about Ada is no answer."""
+    bridges = [
+        statement_of(sentence, each.relevance, shelf) for each in own for sentence in each.excerpt.bridge
+    ]
+    vault = shelf.vaults[0]
+    stale = {
+        (each.memory.id, each.start)
+        for each in set(bridges)
+        if settle(question.text, [each], vault, now).displaced
+    }
+    return [each for each in own if stale.isdisjoint((s.memory.id, s.start) for s in each.excerpt.bridge)]
+
+
 def statement_of(sentence: Sentence, score: float, shelf: Shelf) -> Statement:
     order = shelf.vault_of(sentence.memory).order(sentence.memory.id)
     return Statement(sentence.memory, sentence.start, sentence.end, score, order)
