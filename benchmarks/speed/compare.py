@@ -19,6 +19,7 @@ from benchmarks.speed.measure import (
 )
 from benchmarks.speed.peers import Chroma, Flat, K, Mem0
 from runtime import ChatRuntime
+from runtime.turn import Turn
 
 SIZES = (1_000, 5_000, 50_000, 100_000)
 Figures = dict[str, Times]
@@ -61,8 +62,15 @@ def filled_peers(corpus: Corpus, scratch: Path) -> tuple[Mem0, Chroma, Flat]:
 def time_recalls(
     runtime: ChatRuntime, questions: list[str], peers: dict[str, Mem0 | Chroma | Flat]
 ) -> Figures:
-    systems = {"Fieldwalk": timer(lambda text: runtime.recall([text], space="5000", k=K, walk=False))}
-    return in_rounds(systems | {name: timer(peer.search) for name, peer in peers.items()}, questions)
+    def search_alone(text: str) -> float:
+        with runtime.journal.open_view("5000", None) as scene:
+            return timed(scene.vaults[0].recall, Turn(scene).commit_ingest(text, as_question=True), K)
+
+    systems = {
+        "Fieldwalk": timer(lambda text: runtime.recall([text], space="5000", k=K, walk=False)),
+        "its search alone": search_alone,
+    }
+    return in_rounds({name: timer(peer.search) for name, peer in peers.items()} | systems, questions)
 
 
 def time_writes(runtime: ChatRuntime, corpus: Corpus, count: int, peers: dict[str, Mem0 | Chroma]) -> Figures:
@@ -107,6 +115,8 @@ def report(recalls: Figures, writes: Figures, turns: Figures, imports: Figures) 
     rows = [
         ["recall: mem0 / Fieldwalk", ratio(recalls["mem0"], recalls["Fieldwalk"])],
         ["recall: Fieldwalk / Chroma", ratio(recalls["Fieldwalk"], recalls["Chroma"])],
+        ["search alone: mem0 / Fieldwalk", ratio(recalls["mem0"], recalls["its search alone"])],
+        ["search alone: Fieldwalk / Chroma", ratio(recalls["its search alone"], recalls["Chroma"])],
         ["write: Chroma / Fieldwalk", ratio(writes["Chroma"], writes["Fieldwalk at 5,000"])],
         ["write: at 100,000 / at 1,000", ratio(writes["Fieldwalk at 100,000"], writes["Fieldwalk at 1,000"])],
         ["turn / mem0's search", ratio(turn, search)],
