@@ -5,16 +5,19 @@ import json
 import sys
 import unicodedata
 import zlib
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import cache
 from io import BufferedReader
+from itertools import chain
 from pathlib import Path
 
 import Stemmer
 import structlog
 
 from vault.errors import StorageError
+from vault.index import Piece
 from vault.store import VaultStore
 
 _UNREADABLE = (OSError, ValueError, TypeError)
@@ -59,12 +62,11 @@ class IndexCache:
         """The earlier file goes first, so that erased text is gone even if this one cannot be written."""
         self.drop(vault.space)
         parts = vault.dump()
-        sums = [(memoryview(part).nbytes, zlib.crc32(part)) for part in parts]
-        line = json.dumps(asdict(Label(vault.space, seq, self._maker, sums))).encode()
+        line = json.dumps(asdict(Label(vault.space, seq, self._maker, list(map(_sum_up, parts))))).encode()
         try:
             self._folder.mkdir(mode=0o700, exist_ok=True)
             with self._path(vault.space).open("wb") as file:
-                file.writelines([b"%08x %s\n" % (zlib.crc32(line), line), *parts])
+                file.writelines(chain([b"%08x %s\n" % (zlib.crc32(line), line)], *parts))
         except OSError as error:
             structlog.get_logger().warning("an index file could not be written", cause=error.strerror)
             self.drop(vault.space)
@@ -86,6 +88,13 @@ class IndexCache:
     def _path(self, space: str) -> Path:
         name = hashlib.sha256(space.encode("utf-8", "surrogatepass")).hexdigest()[:32]
         return self._folder / f"{name}.index"
+
+
+def _sum_up(part: Iterable[Piece]) -> tuple[int, int]:
+    size = checksum = 0
+    for piece in part:
+        size, checksum = size + memoryview(piece).nbytes, zlib.crc32(piece, checksum)
+    return size, checksum
 
 
 def _read_label(file: BufferedReader) -> Label:

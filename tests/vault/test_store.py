@@ -98,7 +98,7 @@ def test_a_loaded_dump_carries_on_like_the_original(search):
     made = episodes(4, 400)
     store, copy = store_of(made[:350], links(4, made)), VaultStore("test", DIMENSION)
     store.remove([each.memory.id for each in made[5:50]])
-    copy.load(map(bytearray, store.dump()))
+    copy.load(map(bytearray().join, store.dump()))
     for each in (store, copy):
         each.add(made[350:])
         each.remove([gone.memory.id for gone in made[300:360]])
@@ -126,9 +126,9 @@ def test_a_dump_holds_nothing_of_a_removed_memory():
         b"marmot",
         F.tobytes().lower(),
     ]
-    assert all(trace in b"".join(store.dump()).lower() for trace in traces)
+    assert all(trace in b"".join(map(b"".join, store.dump())).lower() for trace in traces)
     store.remove(["b"])
-    assert not any(trace in b"".join(store.dump()).lower() for trace in traces)
+    assert not any(trace in b"".join(map(b"".join, store.dump())).lower() for trace in traces)
 
 
 def test_more_hits_than_memories_gives_each_once():

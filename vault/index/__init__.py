@@ -1,9 +1,13 @@
 """The indexes under a `VaultStore`. Each is a cache of the log, with one row per passage.
 
-Each can `dump` itself as flat buffers, which hold no word of a removed memory, and `load` them in that order.
+Each can `dump` itself as parts, which hold no word of a removed memory, and `load` them in that order. A part
+is dumped in pieces, so that a large index is never copied, and loaded as one buffer.
 """
 
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterator, Sequence
+from typing import TypeAlias
 
-Dump = list[bytes | bytearray | memoryview]
+Piece: TypeAlias = "bytes | bytearray | memoryview | array[int]"
+Dump = list[Sequence[Piece]]
 Parts = Iterator[bytearray]

@@ -104,7 +104,7 @@ class DenseIndex:
 
     def dump(self) -> Dump:
         """Without the codes, which keep a trace of removed vectors."""
-        return [self._floats, self._held]
+        return [[self._floats], [self._held]]
 
     def load(self, parts: Parts) -> None:
         self._floats, self._held = next(parts), next(parts)

@@ -88,9 +88,9 @@ class KeywordIndex:
     def dump(self) -> Dump:
         frequencies = {term: len(rows) for term, (rows, _) in self._postings.items()}
         return [
-            json.dumps([self._rows, self._length, frequencies]).encode(),
-            b"".join(rows for rows, _ in self._postings.values()),
-            b"".join(counts for _, counts in self._postings.values()),
+            [json.dumps([self._rows, self._length, frequencies]).encode()],
+            [rows for rows, _ in self._postings.values()],
+            [counts for _, counts in self._postings.values()],
         ]
 
     def load(self, parts: Parts) -> None:

@@ -33,7 +33,7 @@ class LinkIndex:
         return 300 * len(self._links)
 
     def dump(self) -> Dump:
-        return [json.dumps(self._links, default=astuple).encode()]
+        return [[json.dumps(self._links, default=astuple).encode()]]
 
     def load(self, parts: Parts) -> None:
         self._links = {end: [Link(*link) for link in links] for end, links in json.loads(next(parts)).items()}

@@ -78,7 +78,7 @@ class MemoryTable:
         return len(self._records) + 20 * self.added + 180 * len(self._buckets) + self._unpacked_bytes
 
     def dump(self) -> Dump:
-        return [self._records, self._bounds.tobytes(), self._hashes.tobytes()]
+        return [[self._records], [self._bounds], [self._hashes]]
 
     def load(self, parts: Parts) -> None:
         self._records = next(parts)

@@ -88,8 +88,8 @@ class RowTable:
         return 50 * len(self.live) + 150 * len(self._last_rows)
 
     def dump(self) -> Dump:
-        columns = [column.data for column in self._columns().values()]
-        return [json.dumps([self.count, self._last_rows]).encode(), self._first_rows.tobytes(), *columns]
+        columns = [[column.data] for column in self._columns().values()]
+        return [[json.dumps([self.count, self._last_rows]).encode()], [self._first_rows], *columns]
 
     def load(self, parts: Parts) -> None:
         self.count, self._last_rows = json.loads(next(parts))

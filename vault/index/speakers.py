@@ -43,7 +43,7 @@ class Speakers:
         return 300 * len(self._names)
 
     def dump(self) -> Dump:
-        return [json.dumps([self._names, self._voices, self._numbers]).encode()]
+        return [[json.dumps([self._names, self._voices, self._numbers]).encode()]]
 
     def load(self, parts: Parts) -> None:
         names, voices, self._numbers = json.loads(next(parts))
