@@ -1,6 +1,6 @@
 """`settle`: from the statements that bear on a question to those that hold for the time it asks about."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -23,12 +23,21 @@ class _Change:
     instead: Sequence[Claim]
 
 
-def settle(question: str, statements: Sequence[Statement], vault: VaultStore, now: datetime) -> Settled:
-    """`statements` come best first. Those of another vault, a shared handbook say, pass through."""
+def settle(
+    question: str,
+    statements: Sequence[Statement],
+    vault: VaultStore,
+    now: datetime,
+    bystanders: Container[Statement] = (),
+) -> Settled:
+    """`statements` come best first. Those of another vault, a shared handbook say, pass through.
+
+    So do `bystanders`, which the caller uses only if they come out first or `alongside`.
+    """
     if not statements:
         return Settled(())
     asked, revisions = Asked.of(question, now, statements[0].text), Revisions(vault)
-    claims = [_claims(statement, revisions) for statement in statements]
+    claims = [[] if each in bystanders else _claims(each, revisions) for each in statements]
     recalled = [claim for found in claims for claim in found]
     current: dict[tuple[str, int], Statement] = {}
     superseded: list[tuple[Statement, Statement]] = []
@@ -71,11 +80,14 @@ def _alongside(holding: Sequence[Statement], asked: Asked, revisions: Revisions)
     def answers(statement: Statement) -> list[Claim]:
         return [claim for claim in _claims(statement, revisions) if asked.is_open_in(claim)]
 
+    def adds(claim: Claim, first: Claim) -> bool:
+        return revisions.adds_to(claim, first) and not _changes([claim], None, asked, revisions)
+
     best = answers(holding[0]) if holding else []
     return tuple(
         other
         for other in holding[1:]
-        if any(revisions.adds_to(claim, first) for first in best for claim in answers(other))
+        if any(adds(claim, first) for first in best for claim in answers(other))
     )
 
 

@@ -1,6 +1,6 @@
 """What a trail comes to: the statements that answer its question, or the reason why none does."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -13,8 +13,8 @@ from runtime.support.judge import Candidate, Judge
 from runtime.support.reading import Answer
 from runtime.support.verdict import Verdict, assess
 from runtime.walk.answers import joined, short_answer
-from runtime.walk.gathering import gather
-from runtime.walk.standing import Standing, statement_of, what_stands, without_stale_bridges
+from runtime.walk.gathering import gather, may_join
+from runtime.walk.standing import Standing, has_stale_bridge, statement_of, what_stands
 
 READING = 0.15
 RIGHT_KIND = 1.5
@@ -49,13 +49,15 @@ def conclude(
     now: datetime,
 ) -> Finding:
     """Support is judged on what was recalled; the answer comes from what still holds after any revisions."""
-    own = without_stale_bridges(question, [each for each in candidates if each.about], shelf, now)
-    own = _after_reading(question, own, judge)
+    merit = {each: _merit(question, each) for each in candidates if each.about}
+    close, others = _contenders(question, merit, shelf, now)
+    own = [*_after_reading(question, close, merit, judge), *others]
     best, answer = (own[0], judge.read(question, own[:1])[0]) if own else (None, None)
     verdict = assess(question, candidates, judge.vocabulary, strictness, best=best, answer=answer)
     if verdict.reason:
         return Finding(question, verdict)
-    standing = what_stands(question, own, answer.sentence if answer else None, shelf, now)
+    bystanders = [each for each in own[1:] if not may_join(question, each)]
+    standing = what_stands(question, own, answer.sentence if answer else None, shelf, now, bystanders)
     evidence, answers = _evidence(question, standing, shelf, judge)
     cited = {(each.memory.id, each.start): each for each in evidence}
     episodes = tuple(each for each in standing.settled.current if (each.memory.id, each.start) not in cited)
@@ -64,20 +66,39 @@ def conclude(
     )
 
 
-def _after_reading(question: Question, own: list[Candidate], judge: Judge) -> list[Candidate]:
-    """Those with the right kind of answer first. The reader decides a close call."""
-    merit = {
-        each: each.strength
-        + RIGHT_KIND * holds_kind(question, each)
-        - OTHER_TIME * (each.note and is_another_time(question, each))
-        for each in own
-    }
-    own = sorted(own, key=lambda each: -merit[each])
-    close = [each for each in own[:_MOST_READ] if merit[own[0]] - merit[each] < CLOSE_CALL]
+def _merit(question: Question, candidate: Candidate) -> float:
+    return (
+        candidate.strength
+        + RIGHT_KIND * holds_kind(question, candidate)
+        - OTHER_TIME * (candidate.note and is_another_time(question, candidate))
+    )
+
+
+def _contenders(
+    question: Question, merit: Mapping[Candidate, float], shelf: Shelf, now: datetime
+) -> tuple[list[Candidate], list[Candidate]]:
+    """The few that are close to the best, and the others. One that was reached over a bridge stays only if
+    it may be cited and its bridge still holds."""
+    close: list[Candidate] = []
+    others: list[Candidate] = []
+    for each in sorted(merit, key=lambda each: -merit[each]):
+        near = not close or (len(close) < _MOST_READ and merit[close[0]] - merit[each] < CLOSE_CALL)
+        if not each.excerpt.bridge or (
+            (near or may_join(question, each)) and not has_stale_bridge(question, each, shelf, now)
+        ):
+            (close if near else others).append(each)
+    return close, others
+
+
+def _after_reading(
+    question: Question, close: Sequence[Candidate], merit: Mapping[Candidate, float], judge: Judge
+) -> list[Candidate]:
+    """The reader decides a close call."""
+    read = {each: merit[each] for each in close}
     for candidate, answer in zip(close, judge.read(question, close), strict=True):
         if answer:
-            merit[candidate] += READING * answer.margin - ECHO * is_echo(question, candidate.excerpt, answer)
-    return [*sorted(close, key=lambda each: -merit[each]), *own[len(close) :]]
+            read[candidate] += READING * answer.margin - ECHO * is_echo(question, candidate.excerpt, answer)
+    return sorted(close, key=lambda each: -read[each])
 
 
 def _evidence(

@@ -5,6 +5,7 @@ from collections.abc import Set
 
 from runtime.language.question import Question
 from runtime.language.vocabulary import Vocabulary
+from runtime.reserved.values import exact_values
 from runtime.support.coverage import STAND_IN, Coverage
 from runtime.support.judge import Candidate
 from runtime.walk.standing import Standing
@@ -29,6 +30,12 @@ def gather(question: Question, standing: Standing, vocabulary: Vocabulary) -> li
             chosen.append(candidate)
             told |= candidate.excerpt.terms
     return chosen[:MOST_GATHERED]
+
+
+def may_join(question: Question, candidate: Candidate) -> bool:
+    """Whether a reply may draw on it beside the best: through `gather`, or for a reserved position."""
+    key = candidate.excerpt.key
+    return question.several or candidate.note or key.memory.role == "fact" or bool(exact_values(key.text))
 
 
 def _is_alike(candidate: Candidate, best: Candidate, coverage: Coverage) -> bool:

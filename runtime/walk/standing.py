@@ -1,6 +1,6 @@
 """Which candidates still stand once changed facts are settled."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -21,34 +21,30 @@ class Standing:
 
 
 def what_stands(
-    question: Question, own: Sequence[Candidate], answering: Sentence | None, shelf: Shelf, now: datetime
+    question: Question,
+    own: Sequence[Candidate],
+    answering: Sentence | None,
+    shelf: Shelf,
+    now: datetime,
+    bystanders: Container[Candidate] = (),
 ) -> Standing:
     """Each candidate is settled by its key sentence; the best by the `answering` one, if the reader
-    found one."""
+    found one. `bystanders` are as in `settle`."""
     origins: dict[Statement, Candidate] = {}
     for candidate in own:
         sentence = answering if answering and not origins else candidate.excerpt.key
         origins.setdefault(statement_of(sentence, candidate.relevance, shelf), candidate)
-    settled = settle(question.text, list(origins), shelf.vaults[0], now)
+    passing = [statement for statement, candidate in origins.items() if candidate in bystanders]
+    settled = settle(question.text, list(origins), shelf.vaults[0], now, passing)
     standing = {each: _candidate_for(each, settled, origins) for each in settled.current}
     alongside = [standing[each] for each in settled.alongside if each in standing]
     return Standing(list(standing.values()) or own[:1], alongside, settled)
 
 
-def without_stale_bridges(
-    question: Question, own: Sequence[Candidate], shelf: Shelf, now: datetime
-) -> list[Candidate]:
+def has_stale_bridge(question: Question, candidate: Candidate, shelf: Shelf, now: datetime) -> bool:
     """Where "my manager is Ada" has been revised, what the walk found about Ada is no answer."""
-    bridges = [
-        statement_of(sentence, each.relevance, shelf) for each in own for sentence in each.excerpt.bridge
-    ]
-    vault = shelf.vaults[0]
-    stale = {
-        (each.memory.id, each.start)
-        for each in set(bridges)
-        if settle(question.text, [each], vault, now).displaced
-    }
-    return [each for each in own if stale.isdisjoint((s.memory.id, s.start) for s in each.excerpt.bridge)]
+    bridge = (statement_of(each, candidate.relevance, shelf) for each in candidate.excerpt.bridge)
+    return any(settle(question.text, [each], shelf.vaults[0], now).displaced for each in bridge)
 
 
 def statement_of(sentence: Sentence, score: float, shelf: Shelf) -> Statement:

@@ -126,6 +126,16 @@ def test_facts_that_are_true_together_are_marked_so(told, question, together):
     assert [statement.text for statement in alongside] == (told[1:] if together else [])
 
 
+def test_a_bystander_is_left_alone_but_never_joins_the_answer_once_revised():
+    told = ["I'm allergic to peanuts.", "I'm allergic to kiwi.", "I'm not allergic to kiwi anymore."]
+    question = "What am I allergic to?"
+    for vault, joins in ((vault_of(told[:2]), True), (vault_of(told), False)):
+        peanuts, kiwi = recalled(question, vault)[:2]
+        settled = settle(question, [peanuts, kiwi], vault, NOW, bystanders=[kiwi])
+        assert settled.current == (peanuts, kiwi)
+        assert settled.alongside == ((kiwi,) if joins else ())
+
+
 @pytest.mark.parametrize(
     "later", ["My neighbour has 5 cats.", "I fed 5 cats.", "I might get 5 cats.", "I have 5 dogs."]
 )
