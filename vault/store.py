@@ -11,7 +11,7 @@ from vault.index.links import LinkIndex
 from vault.index.memories import MemoryTable
 from vault.index.rows import RowTable
 from vault.index.speakers import Speakers
-from vault.index.subjects import subject_key, subject_keys
+from vault.index.subjects import subject_keys
 from vault.ranking import Ranked, Ranking
 from vault.records import Episode, Link, Memory
 from vault.terms import terms
@@ -133,10 +133,6 @@ class VaultStore:
     def rarity(self, term: str) -> float:
         """1 for a term in at most one passage, toward 0 for one in all."""
         return self._keywords.rarity(self.frequency(term))
-
-    def has_subject(self, name: str) -> bool:
-        """Whether some passage is titled with this name, or opens with it."""
-        return self.frequency(subject_key(name)) > 0
 
     def holding(self, term: str, limit: int) -> list[tuple[Memory, int, int]]:
         """The newest passages with a term, newest first, as memory, start and end."""

@@ -43,20 +43,22 @@ def words(text: str) -> list[str]:
 def terms(text: str) -> list[str]:
     if text.isascii():
         found = _ASCII_WORD.findall(text.lower())
-        return [term for word in found for term in _stem(word[:_LONGEST_TERM])]
+        if len(text) <= _LONGEST_TERM or max(map(len, found), default=0) <= _LONGEST_TERM:
+            return list(filter(None, map(_stem, found)))
     return [term for word in words(text) for term in _terms_of(word)]
 
 
 def _terms_of(word: str) -> tuple[str, ...]:
     if not word.isascii() and _UNSPACED.match(word):
         return (*word, *(word[start : start + 2] for start in range(len(word) - 1)))
-    return _stem(word[:_LONGEST_TERM])
+    return (stem,) if (stem := _stem(word[:_LONGEST_TERM])) else ()
 
 
 @lru_cache(maxsize=100_000)
-def _stem(word: str) -> tuple[str, ...]:
+def _stem(word: str) -> str:
+    """Empty for a stop word."""
     base, _, clitic = word.partition("'")
     if base in STOP_WORDS or (clitic == "t" and base.endswith("n")):
-        return ()
+        return ""
     with _stemmer_lock:
-        return (_stemmer.stemWord(_BASE_FORMS.get(base, base)),)
+        return str(_stemmer.stemWord(_BASE_FORMS.get(base, base)))

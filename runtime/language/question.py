@@ -1,10 +1,11 @@
 """A question, read against the words and the speakers of a space."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from runtime.language.dates import Period, dates_in, period_in
+from runtime.language.dates import DateMention, Period, dates_in, period_in
 from runtime.language.lexicon import any_of, word_set
 from runtime.language.names import PERSON_NOUNS, WORD, names_in
 from runtime.language.phrasing import (
@@ -41,6 +42,7 @@ _LASTING = re.compile(
 _BEFORE_DATE = re.compile(r",? ?(?:\b(?:as of|as mentioned on|in|on|of|during|back in|around) )?$")
 _RELATIVE_TO = re.compile(r" (?:before|after|prior to)\b[^?]*| (?:previously|originally|use to|used to)\b")
 _FORMER = re.compile(r"\b(was (?:my|our|the|\w+'s)) (?:old|previous|former|original)\b")
+_LAST_RESORT = frozenset(terms("name called go went make made get got take took use"))
 _MOST_TERMS = 32
 _LONGEST_TITLE = 12
 
@@ -87,8 +89,8 @@ def read_question(asks: str, asker: str | None, now: datetime, vocabulary: Vocab
     if not speakers and asker and _FIRST_PERSON.search(lowered) and not about_assistant:
         speakers = [asker]
     period = period_in(text, now)
-    wording = _timeless(text, now)
-    undated = _without_dates(wording, now)
+    wording = _timeless(text, dates_in(text, now) if period else ())
+    undated = _without_dates(wording, now) if period else wording
     topic = _topic(
         undated,
         english,
@@ -118,13 +120,13 @@ def read_question(asks: str, asker: str | None, now: datetime, vocabulary: Vocab
     )
 
 
-def _timeless(text: str, now: datetime) -> str:
+def _timeless(text: str, dates: Sequence[DateMention]) -> str:
     """When a thing was so shows in the time of its telling, seldom in its words.
 
     A bare year may be in both.
     """
     lasting = bool(_LASTING.search(text))
-    for mention in reversed(dates_in(text, now)):
+    for mention in reversed(dates):
         if lasting or not text[mention.start : mention.end].isdigit():
             text = _BEFORE_DATE.sub("", text[: mention.start]) + text[mention.end :]
     if lasting:
@@ -147,9 +149,7 @@ def _topic(
         text = re.sub(rf"\b(?:{any_of('assistant_verbs')}|assistant|chat|conversation)\b", "", text)
     found = [term for term in dict.fromkeys(terms(text)) if term not in speakers]
     topic = [term for term in found if term not in (LIGHT_TERMS if english else _FOREIGN)]
-    fallback = [
-        term for term in found if term in terms("name called go went make made get got take took use")
-    ]
+    fallback = [term for term in found if term in _LAST_RESORT]
     return tuple((topic or ([] if dated else fallback))[:_MOST_TERMS])
 
 
@@ -177,18 +177,16 @@ def _is_personal(lowered: str, names: list[str]) -> bool:
 
 def _titles(text: str, vocabulary: Vocabulary) -> tuple[str, ...]:
     """The longest runs of words that some passage is about. A single word must be capitalised."""
-    found, spans, start = [], [word for word in WORD.finditer(text) if terms(word[0])][:_MOST_TERMS], 0
-    while start < len(spans):
-        ends = range(min(start + _LONGEST_TITLE, len(spans)), start, -1)
-        phrases = ((end, text[spans[start].start() : spans[end - 1].end()]) for end in ends)
-        end, title = next(
-            (
-                (end, phrase)
-                for end, phrase in phrases
-                if (len(words(phrase)) > 1 or not phrase.islower()) and vocabulary.has_subject(phrase)
-            ),
-            (start + 1, ""),
-        )
+    run = [(word, own) for word in WORD.finditer(text) if (own := terms(word[0]))][:_MOST_TERMS]
+    found, start = [], 0
+    while start < len(run):
+        title, following, so_far = "", start + 1, set[str]()
+        for end, (word, own) in enumerate(run[start : start + _LONGEST_TITLE], start + 1):
+            so_far.update(own)
+            if vocabulary.has_subject_of(so_far):
+                phrase = text[run[start][0].start() : word.end()]
+                if len(words(phrase)) > 1 or not phrase.islower():
+                    title, following = phrase, end
         found += [title] if title else []
-        start = end
+        start = following
     return tuple(found)

@@ -163,7 +163,7 @@ def _sort_of_noun(noun: str) -> Sort:
         else "he"
         if noun in MALE
         else "person"
-        if noun in PERSON_NOUNS | _PETS
+        if noun in PERSON_NOUNS or noun in _PETS
         else "thing"
     )
 

@@ -36,7 +36,8 @@ def _ends_sentence(text: str, start: int, boundary: re.Match[str]) -> bool:
         return True
     if at - start <= 3 and text[start:at].strip().isdigit():  # the number of a list item
         return following in ("", "\n")
-    word = _LAST_WORD.search(text, max(start, at - 12), at)
+    low = max(start, at - 12)
+    word = _LAST_WORD.search(text, max(low, text.rfind(" ", low, at)), at)
     if word is None or text[word.start() - 1 : word.start()].isdigit():
         return True
     if word[0].lower() == "no":

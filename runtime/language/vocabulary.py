@@ -1,8 +1,9 @@
 """What words a space knows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 
+from vault.index.subjects import key_of
 from vault.records import Memory
 from vault.store import VaultStore
 from vault.terms import terms
@@ -21,7 +22,10 @@ class Vocabulary:
         return sum(map(len, self.vaults))
 
     def frequency(self, term: str) -> int:
-        return sum(vault.frequency(term) for vault in self.vaults)
+        total = 0
+        for vault in self.vaults:  # a turn asks hundreds of times, and a generator takes twice as long
+            total += vault.frequency(term)
+        return total
 
     def rarity(self, term: str) -> float:
         return min(vault.rarity(term) for vault in self.vaults)
@@ -37,7 +41,11 @@ class Vocabulary:
         return all(map(self.frequency, terms(word)))
 
     def has_subject(self, name: str) -> bool:
-        return any(vault.has_subject(name) for vault in self.vaults)
+        """Whether some passage is titled with this name, or opens with it."""
+        return self.has_subject_of(set(terms(name)))
+
+    def has_subject_of(self, name_terms: Set[str]) -> bool:
+        return self.frequency(key_of(name_terms)) > 0
 
     def knows(self, name: str) -> bool:
         """Whether at least half of a name's words occur anywhere."""

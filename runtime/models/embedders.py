@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Protocol
 
 import httpx
@@ -15,6 +16,8 @@ from vault.records import Vector
 from vault.terms import terms
 
 Span = tuple[int, int]
+
+_LONGEST_TOKEN = 40
 
 
 class Embedder(Protocol):
@@ -63,6 +66,7 @@ class EncoderEmbedder:
         self.window: int | None = self._room
         self.multilingual = bool(checkpoint.config["vocab_size"] > 100_000)
         self.dimension = len(self.embed_query(""))
+        self._is_token = lru_cache(maxsize=8192)(lambda word: len(self._ids(word)) == 1)
 
     def embed_query(self, text: str) -> Vector:
         return self._embed([text], self._query)[0]
@@ -74,7 +78,7 @@ class EncoderEmbedder:
         return list(self._network.tokenizer.encode(text, add_special_tokens=False).offsets)
 
     def is_word(self, word: str) -> bool:
-        return len(self._ids(word)) == 1
+        return len(word) <= _LONGEST_TOKEN and self._is_token(word)
 
     def _ids(self, text: str) -> list[int]:
         return list(self._network.tokenizer.encode(text, add_special_tokens=False).ids)

@@ -1,6 +1,7 @@
 """What a passage is about: its title, or the name that it opens with."""
 
 import re
+from collections.abc import Set
 
 from vault.records import Memory
 from vault.terms import terms
@@ -14,7 +15,11 @@ _JOINERS = frozenset(
 
 def subject_key(name: str) -> str:
     """The index term under which the passages about a name are found."""
-    return "=" + " ".join(sorted(set(terms(name))))
+    return key_of(set(terms(name)))
+
+
+def key_of(name_terms: Set[str]) -> str:
+    return "=" + " ".join(sorted(name_terms))
 
 
 def subject_keys(memory: Memory) -> set[str]:
