@@ -185,7 +185,7 @@ _RULES = (
     _rule(rf"in {_COUNT} (?P<unit>day|week|month|year)s?(?=[.,!]|$| time| from now)", _counted, True),
     _rule(rf"{_DIRECTION} (?P<unit>weekend|week|month|year)", _adjacent, True),
     _rule(rf"{_DIRECTION} {_SEASON}", _season, True),
-    _rule(rf"(?:{_DIRECTION}|on) {_WEEKDAY}", _weekday, True),
+    _rule(rf"(?:{_DIRECTION}|on) {_WEEKDAY}(?! (?:morning|afternoon|evening|night)s)", _weekday, True),
 )
 _HINT = re.compile(
     rf"\d|day|night|morrow|\b(?:last|this|next|ago|back|week|month|year|tues|thurs|fri"

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from string import ascii_lowercase
 
+from rapidfuzz.distance import OSA
+
 from runtime.language.names import WORD
 from runtime.language.vocabulary import Vocabulary
 from vault.terms import fold, terms
@@ -31,9 +33,14 @@ def _nearest(word: str, vocabulary: Vocabulary) -> str | None:
     near = (term for edit in _edits(word, swaps_only=real) for term in terms(edit))
     for term in filter(vocabulary.frequency, near):
         stored = _as_stored(term, word[0], vocabulary)
-        if stored and not (real and vocabulary.is_word(fold(stored))):
+        if stored and (not real or _is_slip(fold(stored), word, vocabulary)):
             return stored
     return None
+
+
+def _is_slip(stored: str, word: str, vocabulary: Vocabulary) -> bool:
+    """A slip may share its stem with another word: "jacke" does with "jacks", which is no jacket."""
+    return not vocabulary.is_word(stored) and OSA.distance(stored, word) == 1
 
 
 def _as_stored(term: str, initial: str, vocabulary: Vocabulary) -> str | None:
