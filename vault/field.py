@@ -1,6 +1,6 @@
 """What the vault is asked with, and what it answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from vault.records import Memory, Vector
 
@@ -38,7 +38,7 @@ class Hit:
     """A recalled memory with its matching passages, best first.
 
     `closeness` is the best passage's cosine on the field's scale: 0 unrelated, 1 a good match. `name` is
-    the field's name that it holds, if any.
+    the field's name that it holds, if any. `further` has the score and closeness of the other passages.
     """
 
     space: str
@@ -49,3 +49,12 @@ class Hit:
     order: int
     name: str | None = None
     vector: Vector | None = None
+    further: tuple[tuple[float, float], ...] = ()
+
+    def apart(self) -> list["Hit"]:
+        """One hit for each passage."""
+        others = zip(self.spans[1:], self.further, strict=True)
+        return [
+            replace(self, spans=self.spans[:1], further=()),
+            *(Hit(self.space, self.memory, (span,), *figures, self.order) for span, figures in others),
+        ]

@@ -17,7 +17,7 @@ from vault.records import Episode, Link, Memory
 from vault.terms import terms
 
 _SHORTLIST = 48
-_SPANS_PER_HIT = 4
+_SPANS_PER_HIT = 16
 _BYTES_WHEN_EMPTY = 6000
 
 
@@ -183,6 +183,9 @@ class VaultStore:
                 order=order,
                 name=field.names[ranked.name[first]][0] if ranked.name[first] >= 0 else None,
                 vector=vector if embedded else None,
+                further=tuple(
+                    (ranked.scores.item(at), ranked.closeness.item(at)) for at in others[: _SPANS_PER_HIT - 1]
+                ),
             )
             for (order, (first, *others)), (vector, embedded) in zip(places.items(), vectors, strict=True)
         ]

@@ -5,10 +5,12 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from runtime.ingest.asides import asides
 from runtime.language.sentences import sentence_spans
 
 Span = tuple[int, int]
 
+_LONG_CHUNKS = 2
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 
 
@@ -40,12 +42,11 @@ def _windows(ruler: Ruler, start: int, end: int, overlap: int = 0) -> Iterator[S
     yield from ruler.trimmed(start, end)
 
 
-def _paragraphs(ruler: Ruler) -> Iterator[Span]:
-    start = 0
-    for gap in _BLANK_LINE.finditer(ruler.text):
+def _paragraphs(ruler: Ruler, start: int, end: int) -> Iterator[Span]:
+    for gap in _BLANK_LINE.finditer(ruler.text, start, end):
         yield from ruler.trimmed(start, gap.start())
         start = gap.end()
-    yield from ruler.trimmed(start, len(ruler.text))
+    yield from ruler.trimmed(start, end)
 
 
 def _sentences(ruler: Ruler, start: int, end: int) -> Iterator[Span]:
@@ -75,12 +76,26 @@ def sentence(ruler: Ruler) -> list[Span]:
 
 def paragraph(ruler: Ruler) -> list[Span]:
     """One chunk a paragraph; a paragraph that is too long is cut between sentences."""
-    return [chunk for span in _paragraphs(ruler) for chunk in _packed(ruler, _pieces(ruler, *span))]
+    paragraphs = _paragraphs(ruler, 0, len(ruler.text))
+    return [chunk for span in paragraphs for chunk in _packed(ruler, _pieces(ruler, *span))]
 
 
 def recursive(ruler: Ruler) -> list[Span]:
-    """Chunks as full as whole paragraphs allow, else whole sentences, else tokens."""
-    return _packed(ruler, [piece for span in _paragraphs(ruler) for piece in _pieces(ruler, *span)])
+    """Chunks as full as whole paragraphs allow, else whole sentences, else tokens.
+
+    In a long text an aside is a chunk of its own, or the vector of its surroundings would drown it.
+    """
+    chunks: list[Span] = []
+    start = 0
+    for aside in asides(ruler.text) if len(ruler.starts) > _LONG_CHUNKS * ruler.size else ():
+        chunks += [*_filled(ruler, start, aside[0]), *_windows(ruler, *aside)]
+        start = aside[1]
+    return chunks + _filled(ruler, start, len(ruler.text))
+
+
+def _filled(ruler: Ruler, start: int, end: int) -> list[Span]:
+    paragraphs = _paragraphs(ruler, start, end)
+    return _packed(ruler, [piece for span in paragraphs for piece in _pieces(ruler, *span)])
 
 
 def _pieces(ruler: Ruler, start: int, end: int) -> list[Span]:

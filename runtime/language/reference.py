@@ -14,6 +14,8 @@ from vault.terms import fold, terms, words
 Sort = Literal["she", "he", "person", "thing"]
 
 PERSONAL_PRONOUN = re.compile(r"\b(?:he|she|him|his|her|hers)\b", re.IGNORECASE)
+LEANS = re.compile(r"(?:\w+,? ){0,2}?(?:it|its|they|their|that|this|these|those|there)\b", re.IGNORECASE)
+"""Matches a sentence that opens by pointing back."""
 _THING_PRONOUN = re.compile(
     r"\b(?:it|its|they|them|their|(?:that|this|those|these)(?: ones?)?"
     r"(?=\?| (?:is|was|cost|mean|work|happen)\b))(?!')\b",

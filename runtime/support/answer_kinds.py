@@ -10,8 +10,8 @@ from runtime.language.lexicon import any_of, word_set
 from runtime.language.names import PERSON_NOUNS, names_in
 from runtime.language.phrasing import Kind, is_english
 from runtime.language.question import Question
+from runtime.support.candidate import Candidate
 from runtime.support.excerpts import Excerpt, is_reference_text
-from runtime.support.judge import Candidate
 from runtime.support.reading import Answer
 from vault.terms import terms, words
 from vault.weights import said_in

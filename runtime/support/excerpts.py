@@ -1,12 +1,11 @@
 """Cuts from a hit the few sentences that may answer a question, with the context that they lean on."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from runtime.language.acts import acts
-from runtime.language.reference import open_pronoun, referents_in
+from runtime.language.reference import LEANS, open_pronoun, referents_in
 from runtime.language.sentences import LONGEST_SENTENCE
 from runtime.support.coverage import Coverage
 from vault.field import Hit, Span
@@ -18,7 +17,6 @@ LONGEST_EXCERPT = 300
 _BRIEF = 120
 _LONG_TEXT = 1500
 _LOOK_BACK = 3
-_LEANS = re.compile(r"(?:\w+,? ){0,2}?(?:it|its|they|their|that|this|these|those|there)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +86,11 @@ def is_reference_text(memory: Memory) -> bool:
     return memory.role != "user" or bool(memory.title)
 
 
+def is_long(memory: Memory) -> bool:
+    """Long enough to be about several things, so that sentences near each other may be unrelated."""
+    return len(memory.text) > _LONG_TEXT
+
+
 def sentences_of(memory: Memory, spans: Sequence[Span]) -> list[Sentence]:
     """The whole sentences that the spans touch, in order."""
     found: dict[int, Sentence] = {}
@@ -122,9 +125,7 @@ def _window(key: int, sentences: Sequence[Sentence], shares: dict[int, float]) -
     """The key sentence and, while they fit, the nearby ones that share most with the question."""
     chosen, room = [key], LONGEST_EXCERPT - len(sentences[key].text)
     nearby = [number for number in range(key - 4, key + 5) if number in shares and number != key]
-    if (
-        len(sentences[key].memory.text) > _LONG_TEXT and shares[key]
-    ):  # there, neighbours are often about other things
+    if is_long(sentences[key].memory) and shares[key]:
         nearby = [
             number
             for number in nearby
@@ -144,7 +145,7 @@ def _continues(key: Sentence, other: Sentence, distance: int) -> bool:
         return True
     return abs(distance) == 1 and (
         not key.terms.isdisjoint(other.terms)
-        or (distance > 0 and bool(_LEANS.match(other.text) or open_pronoun(other.text)))
+        or (distance > 0 and bool(LEANS.match(other.text) or open_pronoun(other.text)))
     )
 
 
@@ -162,9 +163,9 @@ def _context(sentences: Sequence[Sentence], first: int, key: int, vault: VaultSt
         return _first(
             each for each in earlier if any(r.sort in (gender, "person") for r in referents_in(each.text))
         )
-    if _LEANS.match(opening.text) and key == first:
+    if LEANS.match(opening.text) and key == first:
         return _first(
-            each for each in earlier if each.terms and not _LEANS.match(each.text) and _may_lead(each, memory)
+            each for each in earlier if each.terms and not LEANS.match(each.text) and _may_lead(each, memory)
         )
     last = next(earlier, None) if opening.start < 60 else None
     return (last,) if last and last.asks and _may_lead(last, memory) else ()

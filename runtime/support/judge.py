@@ -1,7 +1,7 @@
 """Weighs hits as answers to a question. The costly models see only the few that are close."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from itertools import islice
 
@@ -14,8 +14,9 @@ from runtime.models import Models
 from runtime.shelf import Shelf
 from runtime.stopwatch import Stopwatch
 from runtime.support.aboutness import in_own_voice, is_about
+from runtime.support.candidate import Candidate
 from runtime.support.coverage import Coverage
-from runtime.support.excerpts import Excerpt, Sentence, excerpts_of, sentences_of
+from runtime.support.excerpts import Excerpt, Sentence, excerpts_of, is_long, sentences_of
 from runtime.support.reading import Answer, Page
 from vault.field import Hit
 from vault.index.subjects import subject_key, subject_keys
@@ -23,44 +24,10 @@ from vault.weights import WEIGHTS
 
 CLOSE = 3.0
 ASKED = 6.0  # taken off a recall score for the part of a match that lies in a message's own questions
-BESIDE_THE_POINT = 2.0  # a note without a word of the question was recalled for the talk around it
 MOST_EXCERPTS = 6
+UNCONVINCED = -3.0  # a cross-encoder's logit
+SECOND_LOOK = 12
 _CONVERSATION = 100
-RELEVANCE, RECALL, COVERAGE, CLOSENESS, CONTEXT = 0.27, 0.7, 1.0, 2.0, 0.5
-
-
-@dataclass(frozen=True, eq=False)
-class Candidate:
-    """`relevance` is a logit: the cross-encoder's if `reranked`, else estimated from the words.
-
-    `recall` is the hit's score without the bonus for its speaker, so that different people's words compare.
-    A `note` is a line or so, told on its own. It means just what it says, where a line in a long conversation
-    has more to it than its words.
-    """
-
-    excerpt: Excerpt
-    coverage: float
-    about: bool
-    recall: float
-    relevance: float
-    reranked: bool = False
-    hops: int = 0
-    note: bool = False
-
-    @property
-    def strength(self) -> float:
-        """Once the cross-encoder has spoken, the vector's and the words' share of the recall score
-        counts for less."""
-        excerpt = self.excerpt
-        overlap = -CLOSENESS * excerpt.hit.closeness if self.reranked else COVERAGE * self.coverage
-        beside_the_point = BESIDE_THE_POINT * (self.note and not self.coverage)
-        return (
-            RELEVANCE * self.relevance
-            + RECALL * self.recall
-            + overlap
-            + CONTEXT * bool(excerpt.context)
-            - beside_the_point
-        )
 
 
 class Judge:
@@ -81,7 +48,11 @@ class Judge:
         """The hits that come close to the best, as candidates, strongest first."""
         key = (question, *hits[: self._top_k])
         if key not in self._weighed:
-            self._weighed[key] = self._reranked(question, self._shortlist(question, hits[: self._top_k]))
+            places = _places(question, hits[: self._top_k])
+            found = self._reranked(question, self._shortlist(question, places))
+            if found and found[0].reranked and found[0].relevance < UNCONVINCED:
+                found = self._reranked(question, [*found, *self._second_look(question, places, found)])
+            self._weighed[key] = found
         return self._weighed[key]
 
     def weigh_bridged(
@@ -139,7 +110,7 @@ class Judge:
         coverage = Coverage(question, self.vocabulary)
         most, reach = (2 * MOST_EXCERPTS, 1.5 * CLOSE) if question.several else (MOST_EXCERPTS, CLOSE)
         found: list[Candidate] = []
-        for hit in sorted(hits, key=lambda hit: -_impartial_score(question, hit)):
+        for hit in hits:
             own = [each.recall for each in found if each.about and (each.coverage or not each.note)]
             far = own and (len(found) >= most or _impartial_score(question, hit) < max(own) - reach)
             named = hit.name in question.titles and all(each.excerpt.hit.name != hit.name for each in found)
@@ -152,6 +123,16 @@ class Judge:
                 if candidate.coverage > 0.7 or hit.spans[0][1] - hit.spans[0][0] < 450:
                     break
         return found
+
+    def _second_look(
+        self, question: Question, hits: Sequence[Hit], found: Sequence[Candidate]
+    ) -> Iterator[Candidate]:
+        """Further places in long messages, where one common word can outrank a paraphrase."""
+        coverage, seen = Coverage(question, self.vocabulary), {each.excerpt.hit for each in found}
+        unseen = (hit for hit in hits if is_long(hit.memory) and hit not in seen and _usable(question, hit))
+        for hit in islice(unseen, SECOND_LOOK):
+            for excerpt in islice(self._excerpts(hit, coverage), 1):
+                yield self._candidate(question, excerpt, coverage)
 
     def _translated(self, question: Question, excerpt: Excerpt) -> float:
         """Across languages words cannot meet, but a multilingual embedder's vectors can: closeness
@@ -188,6 +169,12 @@ class Judge:
 def is_subject(hit: Hit, name: str) -> bool:
     """Whether the hit is titled with the name, or opens with it."""
     return subject_key(name) in subject_keys(hit.memory)
+
+
+def _places(question: Question, hits: Sequence[Hit]) -> list[Hit]:
+    """Best first, with each passage of a long message as a hit of its own."""
+    places = (each for hit in hits for each in (hit.apart() if is_long(hit.memory) else [hit]))
+    return sorted(places, key=lambda hit: -_impartial_score(question, hit))
 
 
 def _usable(question: Question, hit: Hit) -> bool:

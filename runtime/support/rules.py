@@ -9,8 +9,8 @@ from runtime.language.question import Question
 from runtime.language.reference import open_pronoun
 from runtime.language.vocabulary import Vocabulary
 from runtime.support.answer_kinds import is_another_time
+from runtime.support.candidate import Candidate
 from runtime.support.coverage import Coverage
-from runtime.support.judge import Candidate
 
 Reason = Literal[
     "empty", "unknown_name", "wrong_person", "unclear_reference", "no_grounds", "wrong_kind", "no_support"

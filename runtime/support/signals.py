@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from runtime.language.question import Question
 from runtime.language.vocabulary import Vocabulary
 from runtime.support.answer_kinds import holds_kind, is_another_time, is_other_kind
+from runtime.support.candidate import Candidate
 from runtime.support.coverage import Coverage, meets
-from runtime.support.judge import Candidate
 from runtime.support.reading import Answer
 
 

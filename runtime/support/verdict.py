@@ -8,7 +8,7 @@ from importlib.resources import files
 
 from runtime.language.question import Question
 from runtime.language.vocabulary import Vocabulary
-from runtime.support.judge import Candidate
+from runtime.support.candidate import Candidate
 from runtime.support.reading import Answer
 from runtime.support.rules import Reason, is_foreign, ruled_out
 from runtime.support.signals import signals

@@ -8,8 +8,9 @@ from runtime.language.question import Question
 from runtime.revision import Statement
 from runtime.shelf import Shelf
 from runtime.support.answer_kinds import holds_kind, is_another_time, is_echo
+from runtime.support.candidate import Candidate
 from runtime.support.excerpts import Sentence
-from runtime.support.judge import Candidate, Judge
+from runtime.support.judge import Judge
 from runtime.support.reading import Answer
 from runtime.support.verdict import Verdict, assess
 from runtime.walk.answers import joined, short_answer

@@ -6,8 +6,8 @@ from collections.abc import Set
 from runtime.language.question import Question
 from runtime.language.vocabulary import Vocabulary
 from runtime.reserved.values import exact_values
+from runtime.support.candidate import Candidate
 from runtime.support.coverage import STAND_IN, Coverage
-from runtime.support.judge import Candidate
 from runtime.walk.standing import Standing
 
 MOST_GATHERED = 5

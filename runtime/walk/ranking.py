@@ -28,14 +28,14 @@ def _first_scores(trail: Trail) -> Scored:
     something new; and each thing that the question names has its best passage at the top."""
     first = trail.steps[0]
     relevance = {
-        each.excerpt.hit: each.relevance
+        each.excerpt.hit.memory.id: each.relevance
         for each in reversed(trail.candidates)
         if each.reranked and not each.hops
     }
     least = min(relevance.values(), default=0.0)
     scores = {
         hit: hit.score
-        + RELEVANCE * (relevance.get(hit, least) - least)
+        + RELEVANCE * (relevance.get(hit.memory.id, least) - least)
         - SEEN * (hit.memory.id in first.field.seen)
         for hit in first.hits
     }

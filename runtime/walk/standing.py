@@ -7,8 +7,8 @@ from datetime import datetime
 from runtime.language.question import Question
 from runtime.revision import Settled, Statement, settle
 from runtime.shelf import Shelf
+from runtime.support.candidate import Candidate
 from runtime.support.excerpts import Excerpt, Sentence
-from runtime.support.judge import Candidate
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,6 @@ def _candidate_for(statement: Statement, settled: Settled, origins: dict[Stateme
     related = (each for said, each in origins.items() if said.memory.id in replaced | {memory.id})
     origin = next(related, next(iter(origins.values())))
     sentence = Sentence(memory, statement.start, statement.end)
-    hit = replace(origin.excerpt.hit, memory=memory, spans=((statement.start, statement.end),))
+    hit = replace(origin.excerpt.hit, memory=memory, spans=((statement.start, statement.end),), further=())
     bridge = tuple(each for each in origin.excerpt.bridge if each.memory.id not in replaced)
     return replace(origin, excerpt=Excerpt(hit, (sentence,), sentence, bridge=bridge))

@@ -5,7 +5,8 @@ from typing import Literal
 
 from runtime.field import FieldState
 from runtime.shelf import Hits, Shelf
-from runtime.support.judge import Candidate, Judge
+from runtime.support.candidate import Candidate
+from runtime.support.judge import Judge
 from runtime.walk.leads import Lead, next_lead
 from vault.field import Hit
 

@@ -35,7 +35,24 @@ def test_each_chunker_cuts_its_own_way(chunker, size, overlap, lengths):
 @settings(max_examples=40, derandomize=True, deadline=None)
 @given(
     pieces=st.lists(
-        st.sampled_from(["word", "Dr.", "1.", "猫", "é", ". ", "?", " ", " ", "\n", "\r\n\r\n", "😀"])
+        st.sampled_from(
+            [
+                "word",
+                "Ada keeps bees. ",
+                "It",
+                "Dr.",
+                "1.",
+                "猫",
+                "é",
+                ". ",
+                "?",
+                " ",
+                " ",
+                "\n",
+                "\r\n\r\n",
+                "😀",
+            ]
+        )
     ),
     size=st.integers(2, 6),
 )
@@ -46,3 +63,17 @@ def test_chunks_cover_every_character_in_order_and_within_the_size(chunker, piec
     assert "".join("".join(text[start:end] for start, end in cut).split()) == "".join(text.split())
     assert all(left[1] <= right[0] for left, right in pairwise(cut))
     assert all(sum(start <= token < end for token in starts) <= size for start, end in cut)
+
+
+@pytest.mark.parametrize(
+    ("middle", "apart"),
+    [
+        ("My aunt keeps alpacas.", True),
+        ("My aunt keeps alpacas. They graze by the weir.", True),
+        ("My aunt packs crates.", False),
+    ],
+)
+def test_an_aside_in_a_long_text_is_a_chunk_of_its_own(middle, apart):
+    filler = " ".join(f"We pack crate {number} today." for number in range(21))
+    text = f"{filler} {middle} {filler}"
+    assert (middle in [text[start:end] for start, end in spans("recursive", text, 50)]) == apart

@@ -1,0 +1,31 @@
+"""Sentences that have nothing to do with the text around them."""
+
+from collections.abc import Iterator
+
+from runtime.language.reference import LEANS, open_pronoun
+from runtime.language.sentences import Span, sentence_spans
+from vault.terms import terms
+
+_NEIGHBOURS = 4
+_FEWEST_TERMS = 3
+_MOST_SHARED = 0.25
+
+
+def asides(text: str) -> Iterator[Span]:
+    """Whole statements that share next to no term with their neighbours, each with what leans on it."""
+    spans = sentence_spans(text)
+    said = [frozenset(terms(text[start:end])) for start, end in spans]
+    for number, (start, end) in enumerate(spans):
+        own = said[number]
+        if len(own) < _FEWEST_TERMS or text[end - 1] not in ".!" or _leans(text[start:end]):
+            continue
+        following = number + 1
+        if following < len(spans) and _leans(text[slice(*spans[following])]):
+            end, following = spans[following][1], following + 1
+        around = (*said[max(number - _NEIGHBOURS, 0) : number], *said[following : following + _NEIGHBOURS])
+        if len(own) - len(own.difference(*around)) <= _MOST_SHARED * len(own):
+            yield start, end
+
+
+def _leans(sentence: str) -> bool:
+    return bool(LEANS.match(sentence) or open_pronoun(sentence))
