@@ -103,7 +103,7 @@ class Turn:
                 realizer.reply(walk.findings, self.scene.request.speaker), position, evidence
             )
             answer = "; ".join(found.answer for found in walk.findings if found.answer) or None
-            self.dialogue.attend(answer, best.evidence[0].text, best.evidence[0].memory.id)
+            self.dialogue.attend(answer, best.evidence[0].text, [each.memory.id for each in evidence])
             self._touch(
                 [*evidence, *(each for found in walk.findings for pair in found.superseded for each in pair)]
             )

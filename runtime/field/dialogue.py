@@ -29,6 +29,7 @@ from vault.terms import terms
 
 FOLLOW_UP_TURN = 0.33
 TURN_PER_TERM = 0.1
+FOLLOW_UP_TERMS = 0.5  # its own words are often general ("help", "role"), while the vector holds the topic
 NEW_TOPIC_TURN = 0.97
 DRIVE_TURN = 0.04
 DECAY = 0.7
@@ -83,14 +84,14 @@ class Dialogue:
         self.state = replace(self.state, F=vector)
         return replace(field, F=vector) if drives else field
 
-    def attend(self, answer: str | None, quote: str, memory_id: str) -> None:
-        """Bring a reply's best source into focus, so that the next turn can refer to it."""
+    def attend(self, answer: str | None, quote: str, cited: Sequence[str]) -> None:
+        """Bring a reply's best quote into focus, so that the next turn can refer to it."""
         state, evidence = self.state, quote[:_ENDING]
         self.state = replace(
             state,
             focus=focus_after_reply(state.question, answer, evidence, state.focus),
             terms=strongest(state.terms, weighted(terms(evidence), EVIDENCE_TERMS))[:_MOST_CARRIED],
-            seen=(*state.seen, memory_id)[-_MOST_CARRIED:],
+            seen=tuple(dict.fromkeys((*state.seen, *cited)))[-_MOST_CARRIED:],
         )
 
     def _advance(self, state: SessionState, utterance: Utterance) -> tuple[FieldState, SessionState]:
@@ -115,6 +116,7 @@ class Dialogue:
         field_for = partial(
             field_of,
             context=context if follows else (),
+            emphasis=FOLLOW_UP_TERMS if follows and state.terms else 1.0,
             vocabulary=self._vocabulary,
             scale=scale_of(self._embedder),
         )

@@ -19,20 +19,26 @@ TITLE = 2.0
 
 
 def field_of(
-    question: Question, vector: Vector, *, context: Weighted, vocabulary: Vocabulary, scale: Scale
+    question: Question,
+    vector: Vector,
+    *,
+    context: Weighted,
+    emphasis: float,
+    vocabulary: Vocabulary,
+    scale: Scale,
 ) -> FieldState:
-    """The question's own terms weigh 1; their stand-ins, its dates and light words, and `context`
-    weigh less."""
+    """The question's own terms weigh `emphasis`; their stand-ins, its dates and light words, and
+    `context` weigh less."""
     synonyms = (other for term in question.terms for other in sorted(stand_ins(term)))
     called = terms(" ".join(question.called))
     period = question.period
     return FieldState(
         F=vector,
         terms=strongest(
-            weighted(question.terms, 1.0),
-            weighted(filter(vocabulary.frequency, synonyms), STAND_IN),
-            weighted((term for term in terms(question.text) if term not in called), SIDE_TERMS),
-            ((term, weight * CARRIED) for term, weight in context),
+            weighted(question.terms, emphasis),
+            weighted(filter(vocabulary.frequency, synonyms), STAND_IN * emphasis),
+            weighted((term for term in terms(question.text) if term not in called), SIDE_TERMS * emphasis),
+            ((term, weight * CARRIED * emphasis) for term, weight in context),
         ),
         names=strongest(
             ((title, 1.0 if title.islower() else TITLE) for title in question.titles),

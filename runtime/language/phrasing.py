@@ -22,7 +22,7 @@ _FRAME = re.compile(
     re.IGNORECASE,
 )
 _TRAILER = re.compile(r"(?:[\s,]+(?:again|please|pls|thanks|btw|lol))*[\s?!.？]*$", re.IGNORECASE)
-_CONTRACTED = re.compile(r"\b(what|where|who|when|how)'?s\b", re.IGNORECASE)
+_CONTRACTED = re.compile(r"\b(what|where|who|when|how)'?s\b(?=( been\b| got\b)?)", re.IGNORECASE)
 _SHORTHAND = {
     "u": "you",
     "ur": "your",
@@ -86,7 +86,8 @@ def plain(asks: str) -> tuple[str, bool]:
     if not is_english(asks):
         return asks.strip(), False
     text = " ".join((asks.lower() if asks.isupper() else asks).replace("’", "'").split())
-    text = _CONTRACTED.sub(r"\1 is", _SHORT_WORD.sub(lambda short: _SHORTHAND[short[0]], text))
+    text = _SHORT_WORD.sub(lambda short: _SHORTHAND[short[0]], text)
+    text = _CONTRACTED.sub(lambda short: f"{short[1]} {'has' if short[2] else 'is'}", text)
     opening = _OPENERS.match(text)
     text = text[opening.end() :] if opening else text
     frame = _FRAME.match(text)

@@ -40,6 +40,7 @@ _MARKED = re.compile(r"\b(?:an?|the|of|about)(?= ((?:[\w-]+ ?){1,2}))", re.IGNOR
 _VERB_LIKE = re.compile(r"(?:ed|ly)$|^(?:yesterday|today|tomorrow|cost|start|open|close|leave|work)$")
 _PETS = frozenset(["dog", "puppy", "cat", "kitten", "horse", "rabbit", "parrot", "hamster"])
 _MOST_REFERENTS = 8
+_ABOUT_ONE_THING = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,10 +83,18 @@ def focus_after_reply(
 ) -> tuple[Referent, ...]:
     """The person who answers a "who" comes first; after any other question, what it was about."""
     asked, mentioned = referents_in(question), referents_in(quote)
+    if len(quote) > _ABOUT_ONE_THING:
+        mentioned = [each for each in mentioned if not _is_passing(each, answer)]
     names = (each for each in mentioned if each.text[0].isupper())
     named = [each for each in names if (each.text in answer if answer else each.text not in question)]
     first, second = (named, asked) if question.lower().startswith("who") else (asked, named)
     return merged(first, second, mentioned, focus)
+
+
+def _is_passing(referent: Referent, answer: str | None) -> bool:
+    """A mere phrase, which is neither a name, nor someone's own, nor the answer."""
+    text = referent.text
+    return not (text[0].isupper() or text.startswith(("my ", "our ")) or text in (answer or ""))
 
 
 def resolve(asks: str, previous: str, focus: Sequence[Referent]) -> str:

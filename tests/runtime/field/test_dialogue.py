@@ -29,6 +29,7 @@ def test_a_follow_up_keeps_the_topic_and_a_new_topic_lets_go():
     follow_up, new_topic = fields
     assert start @ follow_up.F > start @ new_topic.F + 0.2
     assert ("aunt" in dict(follow_up.terms), "aunt" in dict(new_topic.terms)) == (True, False)
+    assert follow_up.terms[0][1] < new_topic.terms[0][1]
 
 
 def test_a_drive_decides_between_equal_matches():

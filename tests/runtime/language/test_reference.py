@@ -1,7 +1,7 @@
 import pytest
 
 from runtime.language.phrasing import parts_of
-from runtime.language.reference import referents_in, resolve
+from runtime.language.reference import focus_after_reply, referents_in, resolve
 
 
 @pytest.mark.parametrize(
@@ -39,3 +39,10 @@ def test_resolve(before, asked, resolved):
 )
 def test_parts(asked, count):
     assert len(parts_of(asked)) == count
+
+
+@pytest.mark.parametrize(("answer", "in_focus"), [("a kiln", True), ("clay", False)])
+def test_a_long_quote_brings_a_mere_phrase_into_focus_only_as_the_answer(answer, in_focus):
+    quote = "After weeks spent looking around, " * 3 + "I now fire clay in a kiln."
+    focus = focus_after_reply("What?", answer, quote, ())
+    assert ("kiln" in [each.text for each in focus]) == in_focus
