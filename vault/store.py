@@ -19,6 +19,7 @@ from vault.terms import terms
 _SHORTLIST = 48
 _SPANS_PER_HIT = 16
 _BYTES_WHEN_EMPTY = 6000
+_ALLOCATED_PER_BYTE = 1.1
 
 
 class VaultStore:
@@ -45,7 +46,7 @@ class VaultStore:
 
     @property
     def nbytes(self) -> int:
-        return _BYTES_WHEN_EMPTY + sum(index.nbytes for index in self._indexes)
+        return _BYTES_WHEN_EMPTY + int(_ALLOCATED_PER_BYTE * sum(index.nbytes for index in self._indexes))
 
     def add(self, episodes: Sequence[Episode]) -> None:
         """Index episodes, in log order. A system prompt is kept but gets no row, so it is never recalled."""
