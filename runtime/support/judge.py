@@ -28,6 +28,7 @@ MOST_EXCERPTS = 6
 UNCONVINCED = -3.0  # a cross-encoder's logit
 SECOND_LOOK = 12
 _CONVERSATION = 100
+_READ_AS_ONE = 4
 
 
 class Judge:
@@ -173,7 +174,11 @@ def is_subject(hit: Hit, name: str) -> bool:
 
 def _places(question: Question, hits: Sequence[Hit]) -> list[Hit]:
     """Best first, with each passage of a long message as a hit of its own."""
-    places = (each for hit in hits for each in (hit.apart() if is_long(hit.memory) else [hit]))
+    places = (
+        each
+        for hit in hits
+        for each in (hit.apart() if is_long(hit.memory) and len(hit.spans) > _READ_AS_ONE else [hit])
+    )
     return sorted(places, key=lambda hit: -_impartial_score(question, hit))
 
 
