@@ -177,7 +177,8 @@ def _is_personal(lowered: str, names: list[str]) -> bool:
 
 def _titles(text: str, vocabulary: Vocabulary) -> tuple[str, ...]:
     """The longest runs of words that some passage is about. A single word must be capitalised."""
-    run = [(word, own) for word in WORD.finditer(text) if (own := terms(word[0]))][:_MOST_TERMS]
+    whole = (word for word in WORD.finditer(text) if not text.endswith("'s", 0, word.end()))
+    run = [(word, own) for word in whole if (own := terms(word[0]))][:_MOST_TERMS]
     found, start = [], 0
     while start < len(run):
         title, following, so_far = "", start + 1, set[str]()

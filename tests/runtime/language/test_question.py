@@ -1,0 +1,11 @@
+import pytest
+
+from runtime.messages import Message
+from tests.support.turns import open_turn, runtime_with
+
+
+@pytest.mark.parametrize("title", ["Salt Harbour", "The Miller's Last Goose"])
+def test_a_title_is_found_whole_in_a_question(title):
+    runtime = runtime_with(Message("A film by Odile Varga.", title=title))
+    with open_turn(runtime) as turn:
+        assert turn.probe_ingest(f"Who made {title}?").question.titles == (title.removeprefix("The "),)
