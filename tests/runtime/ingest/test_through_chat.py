@@ -31,7 +31,7 @@ def test_a_culled_chunk_is_found_by_keyword(sqlite_store):
 def test_a_paraphrase_finds_an_aside_behind_passages_that_share_its_words():
     runtime = runtime_with(real=True, use_ingestion_pipeline=True, chunker="sentence")
     topics = ["essay", "grant", "tender", "poster", "survey", "thesis", "audit", "permit"]
-    decoys = " ".join(f"A good {topic} takes practice every day." for topic in topics)
+    decoys = " ".join(f"Best practice is to file the {topic} on the same day." for topic in topics)
     aside = "The choir rehearses on Thursday evenings."
     runtime.chat(f"{decoys} {LONG[:1500]}. {aside}")
     reply = runtime.chat("Which day is singing practice?")
