@@ -23,7 +23,7 @@ _UNMARKED = re.compile(
     rf"|(?!you know){any_of('frames')}\b"
 )
 _NOT_A_QUESTION = re.compile(
-    r"what an? |how (?:\w+ )?(?:\w+!|i\b)|which (?:is why|means|reminds)"
+    rf"what an? |how (?!{_AUXILIARY} i\b)(?:\w+ )?(?:\w+!|i\b)|which (?:is why|means|reminds)"
     rf"|(?:when|where|what|why|who|how) (?!the (?:hell|heck)){_SUBJECT}\b"
     r".*(?:,| (?:is|was|i|we)\b)"  # "When I was ten, ..."
     rf"|(?:had|have) {_DETERMINER}\b|(?:did|do|don't) {_DETERMINER}\b.*[.!]$"  # "Had the car serviced"

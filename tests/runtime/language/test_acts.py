@@ -80,3 +80,10 @@ def test_a_run_without_punctuation_is_cut_and_nothing_is_lost():
     parts = [text[start:end] for start, end in sentence_spans(text)]
     assert max(map(len, parts)) <= LONGEST_SENTENCE
     assert " ".join(parts) == text.strip()
+
+
+@pytest.mark.parametrize(
+    ("text", "asks"), [("how do i reach the plumber", True), ("How I miss the sea", False)]
+)
+def test_how_asks_without_a_mark_only_before_an_auxiliary(text, asks):
+    assert bool(split_turn(text).asks) == asks
