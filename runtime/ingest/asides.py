@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from runtime.language.reference import LEANS, open_pronoun
+from runtime.language.reference import leans_back
 from runtime.language.sentences import Span, sentence_spans
 from vault.terms import terms
 
@@ -17,15 +17,11 @@ def asides(text: str) -> Iterator[Span]:
     said = [frozenset(terms(text[start:end])) for start, end in spans]
     for number, (start, end) in enumerate(spans):
         own = said[number]
-        if len(own) < _FEWEST_TERMS or text[end - 1] not in ".!" or _leans(text[start:end]):
+        if len(own) < _FEWEST_TERMS or text[end - 1] not in ".!" or leans_back(text[start:end]):
             continue
         following = number + 1
-        if following < len(spans) and _leans(text[slice(*spans[following])]):
+        if following < len(spans) and leans_back(text[slice(*spans[following])]):
             end, following = spans[following][1], following + 1
         around = (*said[max(number - _NEIGHBOURS, 0) : number], *said[following : following + _NEIGHBOURS])
         if len(own) - len(own.difference(*around)) <= _MOST_SHARED * len(own):
             yield start, end
-
-
-def _leans(sentence: str) -> bool:
-    return bool(LEANS.match(sentence) or open_pronoun(sentence))

@@ -120,6 +120,11 @@ def open_pronoun(text: str) -> re.Match[str] | None:
     return None if names_in(before + " is") or PERSON_NOUNS.intersection(words(before)) else pronoun
 
 
+def leans_back(sentence: str) -> bool:
+    """Whether it needs what went before: it opens with "it" or the like, or has an open pronoun."""
+    return bool(LEANS.match(sentence) or open_pronoun(sentence))
+
+
 def _has_own_subject(text: str, at: int) -> bool:
     before = text[:at]
     dummy = before.endswith("worth ") or re.match(

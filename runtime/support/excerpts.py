@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from runtime.language.acts import acts
-from runtime.language.reference import LEANS, open_pronoun, referents_in
+from runtime.language.reference import LEANS, leans_back, open_pronoun, referents_in
 from runtime.language.sentences import LONGEST_SENTENCE
 from runtime.support.coverage import Coverage
 from vault.field import Hit, Span
@@ -144,8 +144,7 @@ def _continues(key: Sentence, other: Sentence, distance: int) -> bool:
     if distance > 0 and (key.text.endswith(":") or len(key.terms) < 4):
         return True
     return abs(distance) == 1 and (
-        not key.terms.isdisjoint(other.terms)
-        or (distance > 0 and bool(LEANS.match(other.text) or open_pronoun(other.text)))
+        not key.terms.isdisjoint(other.terms) or (distance > 0 and leans_back(other.text))
     )
 
 
