@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 import structlog
 
 from runtime.config import FLAGS, RuntimeConfig
+from runtime.journal.recipes import as_stored
 from runtime.journal.setups import describe
 from runtime.models import Models
 from vault.errors import ConflictError, InvalidInputError, StorageError
@@ -20,9 +21,9 @@ class Core:
         """`pinned` names the settings that no live flip may change."""
         self.base_config = config
         self.log = log
-        self.models = models
+        self.models = as_stored(models, log, config)
         self.pinned = frozenset(pinned)
-        embedder = models.embedder
+        embedder = self.models.embedder
         self.loaded = Spaces(log, embedder.identity, embedder.dimension, config.memory_budget_mb * 2**20)
         self._queues = Queues()
         self._configs: dict[frozenset[tuple[str, bool]], RuntimeConfig] = {frozenset(): config}

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import shutil
 import tempfile
 from copy import deepcopy
@@ -21,7 +22,17 @@ if TYPE_CHECKING:
 REQUIRED = ("config.json", "tokenizer.json", "model.safetensors")
 _POOLING = "1_Pooling/config.json"
 _SENTENCE_CONFIG = "sentence_bert_config.json"
+_PROMPTS = "config_sentence_transformers.json"
 _GRAPH_VERSION = 2
+
+# A push to a default model's repository must not change the vectors or scores of an installed release.
+PINNED = {
+    "intfloat/e5-small-v2": "ffb93f3bd4047442299a41ebb6fa998a38507c52",
+    "cross-encoder/ms-marco-MiniLM-L6-v2": "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+    "deepset/tinyroberta-squad2": "12b287c9df677e28b07f0a023850dba68c997dbf",
+}
+# The weights of e5-small-v2, e5-base-v2 and e5-large-v2: none of their required files names the model.
+_E5_DIGESTS = ("45bfa60070649aae", "d0d559c47d5f71b1", "d741c1a688a6169a")
 
 
 @dataclass(frozen=True)
@@ -58,7 +69,17 @@ class Checkpoint:
 
     @property
     def pools_first_token(self) -> bool:
-        return bool(self._json(_POOLING).get("pooling_mode_cls_token"))
+        """sentence-transformers writes this in either of two ways, depending on its version."""
+        pooling = self._json(_POOLING)
+        return bool(pooling.get("pooling_mode_cls_token")) or pooling.get("pooling_mode") in ("cls", ["cls"])
+
+    @property
+    def takes_prefixes(self) -> bool:
+        """Whether it is an e5 model, trained on texts that begin with "query:" or "passage:"."""
+        names = f"{self.name} {self.config.get('_name_or_path')} {Path(self.name).name.replace('_', ' ')}"
+        prompts = {prompt.strip() for prompt in (self._json(_PROMPTS).get("prompts") or {}).values()}
+        named = re.search(r"\be5\b", names.lower()) is not None
+        return named or self.digest in _E5_DIGESTS or {"query:", "passage:"} <= prompts
 
     def graph(self, head: "Head") -> Path | bytes:
         """The cached file if there can be one: onnxruntime would keep bytes in memory beside its own copy."""
@@ -83,14 +104,15 @@ def _download(name: str, optional: tuple[str, ...]) -> Path:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
     from huggingface_hub.errors import RemoteEntryNotFoundError
 
+    revision = PINNED.get(name)
     try:
-        cached = [try_to_load_from_cache(name, file) for file in (*REQUIRED, *optional)]
+        cached = [try_to_load_from_cache(name, file, revision=revision) for file in (*REQUIRED, *optional)]
         if all(each is not None for each in cached) and isinstance(cached[0], str):
             return Path(cached[0]).parent
-        paths = [hf_hub_download(name, file) for file in REQUIRED]
+        paths = [hf_hub_download(name, file, revision=revision) for file in REQUIRED]
         for file in optional:
             try:
-                hf_hub_download(name, file)
+                hf_hub_download(name, file, revision=revision)
             except RemoteEntryNotFoundError:
                 continue
     except Exception as error:  # the hub client raises its HTTP library's errors as well as its own

@@ -3,6 +3,8 @@
 import re
 import zlib
 from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Protocol
 
@@ -52,21 +54,44 @@ def _stack(vectors: Sequence[Vector], dimension: int) -> Vector:
     return np.array(vectors, np.float32).reshape(len(vectors), dimension)
 
 
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    """What besides its weights decides an encoder's vectors."""
+
+    prefixed: bool
+    first_token: bool
+
+
 class EncoderEmbedder:
     """A sentence encoder on onnxruntime. Text beyond its window is pooled over several windows."""
 
     def __init__(self, checkpoint: Checkpoint, threads: int) -> None:
         self._network = Network(checkpoint, "states", threads)
-        self._first_token = checkpoint.pools_first_token
-        e5 = re.search(r"\be5\b", f"{checkpoint.name} {checkpoint.config.get('_name_or_path')}".lower())
-        self._query, self._passage = (self._ids("query:"), self._ids("passage:")) if e5 else ([], [])
+        self._digest = checkpoint.digest
         self._start, self._end = self._network.tokenizer.encode("").ids
-        self._room = self._network.window - 2 - len(self._passage)
-        self.identity = f"encoder:{checkpoint.digest}{':e5' if e5 else ''}"
-        self.window: int | None = self._room
+        self._follow(Recipe(checkpoint.takes_prefixes, checkpoint.pools_first_token))
+        self.identity = self.name_of(self.recipe)
         self.multilingual = bool(checkpoint.config["vocab_size"] > 100_000)
         self.dimension = len(self.embed_query(""))
         self._is_token = lru_cache(maxsize=8192)(lambda word: len(self._ids(word)) == 1)
+
+    def name_of(self, recipe: Recipe) -> str:
+        return f"encoder:{self._digest}{':e5' * recipe.prefixed}{':cls' * recipe.first_token}"
+
+    def under(self, recipe: Recipe, identity: str) -> "EncoderEmbedder":
+        """The same weights, used as they were for a store's vectors and under that store's name for them."""
+        other = copy(self)
+        other._follow(recipe)
+        other.identity = identity
+        return other
+
+    def _follow(self, recipe: Recipe) -> None:
+        self.recipe = recipe
+        self._query, self._passage = (
+            (self._ids("query:"), self._ids("passage:")) if recipe.prefixed else ([], [])
+        )
+        self._room = self._network.window - 2 - len(self._passage)
+        self.window: int | None = self._room
 
     def embed_query(self, text: str) -> Vector:
         return self._embed([text], self._query)[0]
@@ -97,7 +122,7 @@ class EncoderEmbedder:
 
     def _pool(self, ids: list[int]) -> Vector:
         states = self._network.run([self._start, *ids, self._end])
-        pooled: Vector = states[0] * len(ids) if self._first_token else states.sum(axis=0)
+        pooled: Vector = states[0] * len(ids) if self.recipe.first_token else states.sum(axis=0)
         return pooled
 
 

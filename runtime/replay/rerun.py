@@ -7,6 +7,7 @@ from typing import Any
 
 from runtime.config import RuntimeConfig
 from runtime.config.sources import apply_settings
+from runtime.journal.recipes import as_stored
 from runtime.journal.setups import engine_version, recorded_settings
 from runtime.journal.turn_records import read_request, result_record
 from runtime.journal.turns import spaces_read
@@ -79,7 +80,7 @@ class Pass:
         setup = self._log.setups.get(setup_id)
         config = apply_settings(self._base, recorded_settings(setup) | dict(self._overrides))
         try:
-            stage = Stage(config, load_models(config))
+            stage = Stage(config, as_stored(load_models(config), self._log, config))
         except ModelError:
             chosen_here = any(keys & self._overrides.keys() for keys in _CHOSEN_BY.values())
             if chosen_here or setup["models"]["embedder"] == self._log.vectors.embedder():
