@@ -1,8 +1,8 @@
-# `make run` and `make test` need only Python 3.11+ and make. Pass options as ARGS="...".
+# `make run` and `make test` need only Python 3.11 to 3.14 and make. Pass options as ARGS="...".
 
-NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
-PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11 python; do \
-	$$python -c '$(NEW_ENOUGH)' 2>/dev/null && echo $$python && break; done)
+SUPPORTED := import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))
+PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11 python; do \
+	$$python -c '$(SUPPORTED)' 2>/dev/null && echo $$python && break; done)
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile --constraint constraints.txt
 
@@ -37,7 +37,7 @@ pins: .venv/dev.stamp
 		--no-header --no-annotate --quiet --output-file constraints.txt $(ARGS)
 
 $(BIN)/pip:
-	@test -n "$(PYTHON)" || { echo "Fieldwalk needs Python 3.11 or newer; name one with PYTHON=..." >&2; exit 1; }
+	@test -n "$(PYTHON)" || { echo "Fieldwalk needs Python 3.11 to 3.14; name one with PYTHON=..." >&2; exit 1; }
 	$(PYTHON) -m venv .venv
 
 .venv/run.stamp: pyproject.toml constraints.txt | $(BIN)/pip
