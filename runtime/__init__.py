@@ -3,6 +3,7 @@
 The names below are the public Python surface; docs/python.md describes them.
 """
 
+import os
 from typing import TYPE_CHECKING
 
 from runtime.config import RuntimeConfig
@@ -11,6 +12,9 @@ from vault.errors import FieldwalkError
 
 if TYPE_CHECKING:
     from runtime.chat import ChatRuntime
+
+# onnxruntime reads this once, as it is imported, and every way to a model passes through here first.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 __all__ = [
     "ChatRuntime",
