@@ -97,7 +97,7 @@ def _addressed(text: str) -> str:
 
 
 def _quoted(statement: Statement, asker: str | None) -> str:
-    return f"“{statement.text}” ({_source(statement.memory, asker)}, {spell(statement.memory.at)})"
+    return f"“{statement.text}” ({_source(statement.memory, asker)}, {spell(statement.memory.local)})"
 
 
 def _source(memory: Memory, asker: str | None) -> str:

@@ -28,7 +28,7 @@ def trace_hash(
     content = {
         "input": [request.text, request.speaker, scene.at.isoformat(), request.remember],
         "outcome": outcome,
-        "evidence": [[each.text, each.memory.speaker, each.memory.at.isoformat()] for each in evidence],
+        "evidence": [[each.text, each.memory.speaker, each.memory.local.isoformat()] for each in evidence],
         "said": said,
     }
     return hashlib.sha256(json.dumps(content, sort_keys=True, separators=(",", ":")).encode()).hexdigest()

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta, timezone
 from typing import Any, Literal
 
 import numpy as np
@@ -25,7 +25,7 @@ class Memory:
     """Text as it was said.
 
     `role` is "user", "assistant", "system", "tool", "document" (imported text) or "fact" (an entry of
-    the knowledge store). `at` is in UTC.
+    the knowledge store). `at` is in UTC, and the speaker's clock was `offset` seconds ahead of that.
     """
 
     id: str
@@ -37,6 +37,12 @@ class Memory:
     ref: str | None = None
     title: str | None = None
     metadata: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    offset: int = 0
+
+    @property
+    def local(self) -> datetime:
+        """`at` on the speaker's own clock and calendar."""
+        return self.at.astimezone(timezone(timedelta(seconds=self.offset))) if self.offset else self.at
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -5,12 +5,13 @@ import re
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 from pydantic_core import PydanticCustomError
 
+from runtime.clock import in_utc
 from runtime.config.server import ServerSettings
 from vault.errors import InvalidInputError
 
@@ -89,11 +90,12 @@ def _stated(keyword: str, setting: str, **schema: Any) -> Any:
 
 
 def _parse_instant(value: Any) -> datetime:
-    """An ISO 8601 time in UTC. One without an offset is taken as UTC."""
+    """An ISO 8601 time, as given: the runtime reads one without an offset in the `timezone` setting."""
     try:
         moment = value if isinstance(value, datetime) else datetime.fromisoformat(value.upper())
-        return moment.replace(tzinfo=UTC) if moment.tzinfo is None else moment.astimezone(UTC)
-    except (AttributeError, ValueError, OverflowError):
+        in_utc(moment)
+        return moment
+    except (AttributeError, ValueError, InvalidInputError):
         raise ValueError("expected an ISO 8601 time, such as 2025-03-09T14:30:00Z") from None
 
 

@@ -1,6 +1,9 @@
 """Settings of the models, the gate and the walk."""
 
-from pydantic import Field
+from datetime import UTC, tzinfo
+from zoneinfo import ZoneInfo, available_timezones
+
+from pydantic import Field, field_validator
 
 from runtime.config.base import Settings
 
@@ -42,3 +45,18 @@ class TurnSettings(Settings):
 
     drives: tuple[Drive, ...] = ()
     """Standing topics, such as `[{"text": "billing", "weight": 1}]`."""
+
+    timezone: str = "UTC"
+    """The zone, such as `Europe/Oslo`, of a time that comes without an offset or not at all. It decides which
+    day "today" is."""
+
+    @field_validator("timezone")
+    @classmethod
+    def _known_zone(cls, name: str) -> str:
+        if name != "UTC" and name not in available_timezones():
+            raise ValueError("must name a time zone, such as Europe/Oslo")
+        return name
+
+    @property
+    def zone(self) -> tzinfo:
+        return UTC if self.timezone == "UTC" else ZoneInfo(self.timezone)

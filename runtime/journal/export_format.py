@@ -29,6 +29,7 @@ class MemoryLine(BaseModel):
     space: Name
     id: Token
     at: datetime
+    offset: int | None = Field(default=None, gt=-86_400, lt=86_400)
     role: Literal["user", "assistant", "system", "tool", "document", "fact"]
     speaker: str | None = None
     text: str

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from itertools import groupby
 
+from runtime.clock import in_utc
 from runtime.config import RuntimeConfig
 from runtime.config.sources import apply_settings
 from runtime.journal import Imported, Journal, retry_on_conflict
@@ -12,7 +13,7 @@ from runtime.journal import export_format as form
 from runtime.journal.browsing import scan
 from runtime.journal.facts import fact_source
 from runtime.journal.importing import Progress, ingest_in_steps
-from runtime.journal.inputs import check_name, in_utc
+from runtime.journal.inputs import check_name
 from runtime.journal.setups import describe, ingest_settings
 from vault.errors import InvalidInputError
 from vault.log import Log
@@ -47,7 +48,7 @@ def _space_lines(log: Log, space: str) -> Iterator[form.Line]:
         yield form.IngestLine(space=space, settings=settings)
         for row in rows:
             said = {each.name: getattr(row.memory, each.name) for each in fields(Memory)}
-            said["metadata"] = said["metadata"] or None
+            said["metadata"], said["offset"] = said["metadata"] or None, said["offset"] or None
             yield form.MemoryLine.model_construct(
                 space=space, source=row.source, import_key=row.import_key, **said
             )
@@ -159,5 +160,14 @@ def _ingest(
 def _memory(line: form.MemoryLine) -> Memory:
     metadata = line.metadata or {}
     return Memory(
-        line.id, line.text, line.at, line.speaker, line.role, line.session, line.ref, line.title, metadata
+        line.id,
+        line.text,
+        line.at,
+        line.speaker,
+        line.role,
+        line.session,
+        line.ref,
+        line.title,
+        metadata,
+        line.offset or 0,
     )

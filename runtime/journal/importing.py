@@ -56,7 +56,7 @@ class Importing(Remembering):
         known = self.log.memories.known_keys(space, list(messages))
         new = [key for key in messages if key not in known]
         config, now = self.config, datetime.now(UTC)
-        memories = [to_memory(messages[key], now) for key in new]
+        memories = [to_memory(messages[key], now, self.base_config.zone) for key in new]
         if progress:
             progress(len(entries) - len(new))
         ingested = ingest_in_steps(memories, config, self.models.embedder, progress)

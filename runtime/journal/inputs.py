@@ -1,8 +1,9 @@
 """Checks on what callers hand in. The server has tighter limits; these are what the log itself needs."""
 
 import re
-from datetime import UTC, datetime
+from datetime import datetime, tzinfo
 
+from runtime.clock import in_utc, local_time, offset_of
 from runtime.messages import Message
 from vault.errors import InvalidInputError
 from vault.log.codec import new_id
@@ -19,29 +20,21 @@ def check_name(name: str, param: str) -> str:
     return name
 
 
-def in_utc(at: datetime | None, now: datetime | None = None) -> datetime:
-    """A missing time is now, and a time without a zone is UTC."""
-    if at is None:
-        return now or datetime.now(UTC)
-    try:
-        return at.astimezone(UTC) if at.tzinfo else at.replace(tzinfo=UTC)
-    except OverflowError:
-        raise InvalidInputError("at lies outside the years 1 to 9999 in UTC", param="at") from None
-
-
-def to_memory(message: Message, now: datetime) -> Memory:
+def to_memory(message: Message, now: datetime, zone: tzinfo) -> Memory:
     if message.role not in _ROLES:
         raise InvalidInputError(f"role must be one of {', '.join(_ROLES)}", param="role")
+    at = local_time(message.at, zone, now)
     return Memory(
         id=new_id("mem"),
         text=message.text,
-        at=in_utc(message.at, now),
+        at=in_utc(at),
         speaker=message.speaker,
         role=message.role,
         session=None if message.session is None else check_name(message.session, "session"),
         ref=message.ref,
         title=message.title,
         metadata=message.metadata,
+        offset=offset_of(at),
     )
 
 

@@ -42,7 +42,7 @@ class Remembering(Core):
         """Store messages in spoken order, all or none, and return their ids."""
         check_name(space, "space")
         now = datetime.now(UTC)
-        memories = [to_memory(message, now) for message in messages]
+        memories = [to_memory(message, now, self.base_config.zone) for message in messages]
         receipt = receipt_for(idempotency_key, "memories", *map(as_body, messages))
         if (earlier := self.log.earlier_reply(space, receipt)) is not None:
             return list(earlier)

@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from runtime.clock import offset_of
 from runtime.ingest import ingest
 from runtime.journal.remembering import Remembering
 from runtime.journal.retry import retry_on_conflict
+from runtime.journal.turn_records import local_time_of
 from runtime.messages import Outcome
 from vault.log.codec import new_id
 from vault.records import Memory
@@ -39,7 +41,14 @@ class Replies(Remembering):
         if turn is None or turn.erased or turn.reply:
             return None
         config = self.config
-        memory = Memory(new_id("mem"), text, turn.at, role="assistant", session=turn.session)
+        memory = Memory(
+            new_id("mem"),
+            text,
+            turn.at,
+            role="assistant",
+            session=turn.session,
+            offset=offset_of(local_time_of(turn)),
+        )
         ingested = ingest([memory], config, self.models.embedder) if remember and text.strip() else []
         memory_id = memory.id if ingested else None
         reply = {"text": text, "outcome": outcome, "details": details or {}}

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
-from runtime.journal.inputs import in_utc
+from runtime.clock import at_offset, in_utc
 from runtime.messages import Citation, GateVerdict, ReservedPosition, TurnRequest, TurnResult
 from vault.log.turns import Json, Turn
 
@@ -91,3 +91,8 @@ def _citation_record(citation: Citation) -> dict[str, Any]:
 
 def _read_citation(record: Mapping[str, Any]) -> Citation:
     return Citation(**{**record, "at": datetime.fromisoformat(record["at"])})
+
+
+def local_time_of(turn: Turn) -> datetime:
+    """When the turn was taken, on its speaker's clock."""
+    return at_offset(turn.at, turn.request.get("offset", 0) if turn.request else 0)

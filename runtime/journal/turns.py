@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 
+from runtime.clock import in_utc, local_time, offset_of
 from runtime.config import RuntimeConfig
 from runtime.ingest import Digestion, Ingested, digest, ingest
 from runtime.journal.core import Core
-from runtime.journal.inputs import check_name, in_utc, receipt_for
+from runtime.journal.inputs import check_name, receipt_for
 from runtime.journal.turn_records import read_result, request_record, result_record
 from runtime.language.acts import split_turn
 from runtime.messages import TurnRequest, TurnResult
@@ -98,14 +99,19 @@ class Turns(Core):
             yield replace(scene, vaults=(view.vault,))
 
     def _empty_scene(self, request: TurnRequest, name: str, session: Session, config: RuntimeConfig) -> Scene:
-        at = in_utc(request.at)
+        at = local_time(request.at, config.zone)
         return Scene(
             new_id("turn"), request, name, at, config, self.models, (), session.state, None, None, {}
         )
 
     def _ingest(self, scene: Scene) -> list[Ingested]:
         memory = Memory(
-            new_id("mem"), scene.request.text, scene.at, scene.request.speaker, session=scene.session
+            new_id("mem"),
+            scene.request.text,
+            in_utc(scene.at),
+            scene.request.speaker,
+            session=scene.session,
+            offset=offset_of(scene.at),
         )
         return ingest([memory], scene.config, self.models.embedder, scene.dialogue)
 
@@ -114,8 +120,8 @@ class Turns(Core):
         request, setup = scene.request, self._setup(scene.config)
         result = replace(decision.result, memory_id=scene.told.id if scene.told else None)
         turn = Turn(
-            *(scene.turn_id, scene.session, basis.session.epoch, scene.at, setup, result.memory_id),
-            *(basis.reads, request_record(request), result_record(result)),
+            *(scene.turn_id, scene.session, basis.session.epoch, in_utc(scene.at), setup, result.memory_id),
+            *(basis.reads, request_record(request) | {"offset": offset_of(scene.at)}, result_record(result)),
         )
         prompt = None if result.prompt is None else {"messages": result.prompt, "history": request.history}
         with self.log.write(request.space, reading=basis.reads) as write:

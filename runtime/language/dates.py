@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
@@ -93,10 +93,11 @@ def _day(day: datetime) -> Resolved:
     return Period(day, day + _DAY), spell(day)
 
 
-def _months(year: int, month: int, count: int = 1) -> Period:
+def _months(today: datetime, year: int, month: int, count: int = 1) -> Period:
     first, after = (divmod(year * 12 + month - 1 + step, 12) for step in (0, count))
     return Period(
-        datetime(first[0], first[1] + 1, 1, tzinfo=UTC), datetime(after[0], after[1] + 1, 1, tzinfo=UTC)
+        datetime(first[0], first[1] + 1, 1, tzinfo=today.tzinfo),
+        datetime(after[0], after[1] + 1, 1, tzinfo=today.tzinfo),
     )
 
 
@@ -107,9 +108,9 @@ def _shifted(today: datetime, unit: str, count: int) -> Resolved:
         day = today + 7 * count * _DAY
         return Period(day - 3 * _DAY, day + 4 * _DAY), f"around {spell(day)}"
     if unit == "month":
-        period = _months(today.year, today.month + count)
+        period = _months(today, today.year, today.month + count)
         return period, spell(period.start).removeprefix("1 ")
-    return _months(today.year + count, 1, 12), str(today.year + count)
+    return _months(today, today.year + count, 1, 12), str(today.year + count)
 
 
 def _calendar_date(match: re.Match[str], today: datetime) -> Resolved:
@@ -118,22 +119,26 @@ def _calendar_date(match: re.Match[str], today: datetime) -> Resolved:
     month = int(name) if name.isdigit() else [each[:3] for each in _MONTHS].index(name[:3]) + 1
     day = int(parts.get("day") or 0)
     year = int(parts.get("year") or today.year - ((month, day) > (today.month, today.day)))
-    return _day(datetime(year, month, day, tzinfo=UTC)) if day else (_months(year, month), match[0])
+    return (
+        _day(datetime(year, month, day, tzinfo=today.tzinfo))
+        if day
+        else (_months(today, year, month), match[0])
+    )
 
 
 def _year(match: re.Match[str], today: datetime) -> Resolved:
-    return _months(int(match["year"]), 1, 12), match["year"]
+    return _months(today, int(match["year"]), 1, 12), match["year"]
 
 
 def _season(match: re.Match[str], today: datetime) -> Resolved:
     name, parts = match["season"].lower(), match.groupdict()
     year = int(parts.get("year") or today.year)
     direction = _DIRECTIONS[parts["direction"].lower()] if "direction" in parts else 0
-    while direction < 0 and _months(year, _SEASONS[name], 3).end > today:
+    while direction < 0 and _months(today, year, _SEASONS[name], 3).end > today:
         year -= 1
     if direction > 0 and today.month >= _SEASONS[name]:
         year += 1
-    return _months(year, _SEASONS[name], 3), f"{name} {year}"
+    return _months(today, year, _SEASONS[name], 3), f"{name} {year}"
 
 
 def _near_day(match: re.Match[str], today: datetime) -> Resolved:

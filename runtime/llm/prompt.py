@@ -103,7 +103,7 @@ def _label(statement: Statement) -> str:
     if memory.role == "fact":
         return f"[fact] {' '.join((memory.ref or '').split())}:"
     name = memory.speaker or memory.title
-    return f"[{memory.at:%Y-%m-%d}, {_quoted(name) if name else memory.role}]"
+    return f"[{memory.local:%Y-%m-%d}, {_quoted(name) if name else memory.role}]"
 
 
 def _quoted(name: str) -> str:

@@ -62,7 +62,7 @@ def holds_kind(question: Question, candidate: Candidate) -> bool:
 
 def is_another_time(question: Question, candidate: Candidate) -> bool:
     """Whether the question names a time that the excerpt neither names, was said in, nor lasts into."""
-    period, excerpt, said = question.period, candidate.excerpt, candidate.excerpt.hit.memory.at
+    period, excerpt, said = question.period, candidate.excerpt, candidate.excerpt.hit.memory.local
     if period is None:
         return False
     named = [mention.period for mention in dates_in(excerpt.text, said)]

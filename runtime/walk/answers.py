@@ -17,7 +17,7 @@ _LONGEST_FACT = 80
 def short_answer(question: Question, sentence: Sentence, span: Span | None) -> str | None:
     """A relative date is worked out from when it was said, and a code is never cut in two."""
     memory = sentence.memory
-    dates = dates_in(sentence.text, memory.at)
+    dates = dates_in(sentence.text, memory.local)
     marked = [
         each
         for each in dates

@@ -15,7 +15,7 @@ from vault.log.database import Row
 from vault.records import Memory, Passage
 
 MEMORY_COLUMNS = "id, role, session, at, details, text"
-_DETAILS = ("speaker", "ref", "title", "metadata")
+_DETAILS = ("speaker", "ref", "title", "metadata", "offset")
 
 
 def new_id(prefix: str) -> str:
@@ -60,7 +60,7 @@ def _plain(value: object) -> object:
 
 
 def pack_memory(memory: Memory) -> Row:
-    details = {name: value for name in _DETAILS if (value := getattr(memory, name)) not in (None, {})}
+    details = {name: value for name in _DETAILS if (value := getattr(memory, name)) not in (None, {}, 0)}
     return memory.id, memory.role, memory.session, memory.at.isoformat(), pack(details), to_bytes(memory.text)
 
 

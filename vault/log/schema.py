@@ -65,7 +65,11 @@ CREATE TABLE receipts (
 CREATE TABLE marks (space {name} NOT NULL, key {name} NOT NULL, value TEXT NOT NULL, PRIMARY KEY (space, key))
 """
 
-MIGRATIONS = (_FORMAT_1,)
+# A memory's details may hold `offset`, which a reader of format 1 would fail on.
+_FORMAT_2 = """
+"""
+
+MIGRATIONS = (_FORMAT_1, _FORMAT_2)
 FORMAT = len(MIGRATIONS)
 TABLES = (
     "setups", "flips", "api_keys", "spaces", "memories", "documents", "events", "sessions", "turns",
@@ -91,7 +95,7 @@ def upgrade(database: Database) -> None:
     with database.transaction() as transaction:
         database.lock_store(transaction)
         for migration in MIGRATIONS[stored_format(database, transaction) :]:
-            for statement in migration.format(**database.types).split(";"):
+            for statement in filter(str.strip, migration.format(**database.types).split(";")):
                 transaction.run(statement)
         write_meta(transaction, "format", str(FORMAT))
 
