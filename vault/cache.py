@@ -125,7 +125,7 @@ def _code_version() -> str:
     """A digest of all that decides which terms a text has and how an index is laid out."""
     digest = hashlib.sha256(f"{sys.byteorder} {Stemmer.version()} {unicodedata.unidata_version}".encode())
     package = Path(__file__).parent
-    for pattern in ("store.py", "terms.py", "*.txt", "index/*.py"):
+    for pattern in ("selection.py", "terms.py", "*.txt", "index/*.py"):
         for file in sorted(package.glob(pattern)):
             digest.update(file.read_bytes())
     return digest.hexdigest()[:16]

@@ -94,7 +94,8 @@ class Ranking:
         if 3 * np.count_nonzero(favoured) < 2 * np.count_nonzero(self._allowed):
             shortlists += (self._dense.nearest(scan, count, favoured), self._matches.best(count, favoured))
         if self._mentions:
-            named = distinct(np.concatenate([rows[:count] for rows, _, _ in self._mentions]))
+            firsts = [rows[self._allowed[rows]][:count] for rows, _, _ in self._mentions]
+            named = distinct(np.concatenate(firsts))
             shortlists.append(best(named, self._name_scores(named)[0], count))
         return shortlists
 

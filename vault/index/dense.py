@@ -41,16 +41,22 @@ class DenseIndex:
 
     def add(self, vectors: Sequence[Vector | None]) -> None:
         """One row each."""
-        matrix = np.zeros((len(vectors), self.dimension), np.float32)
-        held = [vector is not None and self.dimension > 0 for vector in vectors]
-        for row in np.flatnonzero(held).tolist():
-            matrix[row] = vectors[row]
+        matrix, held = self._lines(vectors)
         self._floats += matrix.tobytes()
         self._held += bytes(held)
         self._count += sum(held)
         if self._codes:
             self._codes.add(matrix)
-        self._encode()
+        self.encode()
+
+    def replace(self, rows: range, vectors: Sequence[Vector | None]) -> None:
+        """Put any number of rows in place of these. Codes cannot be changed, so `encode` makes them again."""
+        matrix, held = self._lines(vectors)
+        floats = slice(4 * self.dimension * rows.start, 4 * self.dimension * rows.stop)
+        if (self._floats[floats], self._held[rows.start : rows.stop]) != (matrix.tobytes(), bytes(held)):
+            self._count += sum(held) - self._held.count(1, rows.start, rows.stop)
+            self._floats[floats], self._held[rows.start : rows.stop] = matrix.tobytes(), bytes(held)
+            self._codes = None
 
     def remove(self, rows: Sequence[int]) -> None:
         for row in filter(self._held.__getitem__, rows):
@@ -58,7 +64,7 @@ class DenseIndex:
             self._count -= 1
             if self._codes and row <= self._codes.last_sampled:
                 self._codes = None
-        self._encode()
+        self.encode()
 
     def has_vector(self, rows: Rows) -> Mask:
         return self._mask()[rows]
@@ -109,11 +115,18 @@ class DenseIndex:
     def load(self, parts: Parts) -> None:
         self._floats, self._held = next(parts), next(parts)
         self._count = self._held.count(1)
-        self._encode()
+        self.encode()
 
-    def _encode(self) -> None:
+    def encode(self) -> None:
         if self._codes is None and self._count > EXACT_ROWS:
             self._codes = Codes(self._matrix(), np.flatnonzero(self._mask()))
+
+    def _lines(self, vectors: Sequence[Vector | None]) -> tuple[Vector, list[bool]]:
+        matrix = np.zeros((len(vectors), self.dimension), np.float32)
+        held = [vector is not None and self.dimension > 0 for vector in vectors]
+        for row in np.flatnonzero(held).tolist():
+            matrix[row] = vectors[row]
+        return matrix, held
 
     def _products(self, query: Vector, rows: Rows) -> Vector:
         products = np.empty(len(rows), np.float32)

@@ -18,7 +18,7 @@ _LENGTH_EFFECT = 0.4
 
 
 class KeywordIndex:
-    """Rows are added in rising order. Statistics count live rows only."""
+    """Each term's rows rise. Statistics count live rows only."""
 
     def __init__(self) -> None:
         self._postings: dict[str, tuple[array[int], bytearray]] = {}
@@ -32,8 +32,9 @@ class KeywordIndex:
             if term not in self._postings:
                 self._postings[term] = (array("i"), bytearray())
             rows, counts = self._postings[term]
-            rows.append(row)
-            counts.append(count if count < 255 else 255)
+            place = bisect_left(rows, row) if rows and rows[-1] > row else len(rows)
+            rows.insert(place, row)
+            counts.insert(place, count if count < 255 else 255)
         self._entries += len(counted)
         self._rows += 1
         self._length += length
@@ -48,6 +49,12 @@ class KeywordIndex:
                 del self._postings[term]
         self._rows -= 1
         self._length -= length
+
+    def shift(self, start: int, by: int) -> None:
+        """Renumber the rows from `start` on."""
+        for rows, _ in self._postings.values() if by else ():
+            if rows[-1] >= start:
+                np.frombuffer(rows, np.int32)[bisect_left(rows, start) :] += by
 
     def frequency(self, term: str) -> int:
         return len(self._postings[term][0]) if term in self._postings else 0

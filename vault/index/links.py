@@ -25,8 +25,10 @@ class LinkIndex:
     def of(self, memory_id: str) -> list[Link]:
         return list(self._links.get(memory_id, ()))
 
-    def is_repeated(self, memory_id: str) -> bool:
-        return any(link.kind == "repeats" and link.older == memory_id for link in self.of(memory_id))
+    def repeat_of(self, memory_id: str) -> str | None:
+        """A memory that repeats this one."""
+        repeats = (link for link in self.of(memory_id) if link.kind == "repeats" and link.older == memory_id)
+        return max((link.newer for link in repeats), default=None)
 
     @property
     def nbytes(self) -> int:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from vault.index import Dump, Parts
+from vault.index.packed import Packed
 from vault.records import Memory
 
 _BUCKETS = 1 << 16
@@ -18,8 +19,7 @@ class MemoryTable:
     """Memories are numbered in the order of their adding, and a number is never used again."""
 
     def __init__(self) -> None:
-        self._records = bytearray()
-        self._bounds = array("q", [0])
+        self._records = Packed()
         self._hashes = array("q")  # of each id; -1 once removed
         self._buckets: dict[int, array[int]] = {}
         self._unpacked: dict[int, Memory] = {}
@@ -33,7 +33,7 @@ class MemoryTable:
         """A turn asks for the same few memories many times, so the latest stay unpacked."""
         if memory := self._unpacked.get(order):
             return memory
-        record = self._records[self._bounds[order] : self._bounds[order + 1]]
+        record = self._records[order]
         memory_id, text, at, *details = json.loads(record.decode("utf-8", "surrogatepass"))
         if len(self._unpacked) >= _KEPT_UNPACKED:
             self._unpacked, self._unpacked_bytes = {}, 0
@@ -42,16 +42,18 @@ class MemoryTable:
         return memory
 
     def add(self, memory: Memory) -> int:
-        details = memory.speaker, memory.role, memory.session, memory.ref, memory.title, memory.metadata
-        self._records += _bytes(_encode([memory.id, memory.text, memory.at.isoformat(), *details]))
-        self._bounds.append(len(self._records))
+        self._records.append(_record(memory))
         self._hashes.append(zlib.crc32(_bytes(memory.id)))
         self._file(len(self._hashes) - 1)
         return len(self._hashes) - 1
 
+    def replace(self, order: int, memory: Memory) -> None:
+        """With another version under the same id."""
+        self._records[order] = _record(memory)
+        self._unpacked.pop(order, None)
+
     def remove(self, order: int) -> None:
-        start, end = self._bounds[order : order + 2]
-        self._records[start:end] = bytes(end - start)
+        self._records.blank(order)
         self._buckets[self._hashes[order] % _BUCKETS].remove(order)
         self._hashes[order] = -1
         self._unpacked.pop(order, None)
@@ -64,10 +66,10 @@ class MemoryTable:
                 return order
         return None
 
-    def beyond(self, order: int, step: int) -> Iterator[Memory]:
-        """The live memories after `order` or, with a step of -1, before it."""
+    def beyond(self, order: int, step: int) -> Iterator[int]:
+        """The numbers of the live memories after `order` or, with a step of -1, before it."""
         orders = range(order + step, self.added if step > 0 else -1, step)
-        return (self[each] for each in orders if self._hashes[each] >= 0)
+        return (each for each in orders if self._hashes[each] >= 0)
 
     @property
     def added(self) -> int:
@@ -75,14 +77,14 @@ class MemoryTable:
 
     @property
     def nbytes(self) -> int:
-        return len(self._records) + 20 * self.added + 180 * len(self._buckets) + self._unpacked_bytes
+        return self._records.nbytes + 12 * self.added + 180 * len(self._buckets) + self._unpacked_bytes
 
     def dump(self) -> Dump:
-        return [[self._records], [self._bounds], [self._hashes]]
+        return [*self._records.dump(), [self._hashes]]
 
     def load(self, parts: Parts) -> None:
-        self._records = next(parts)
-        self._bounds, self._hashes = array("q", next(parts)), array("q", next(parts))
+        self._records.load(parts)
+        self._hashes = array("q", next(parts))
         for order, hashed in enumerate(self._hashes):
             if hashed >= 0:
                 self._file(order)
@@ -90,6 +92,11 @@ class MemoryTable:
     def _file(self, order: int) -> None:
         self._buckets.setdefault(self._hashes[order] % _BUCKETS, array("i")).append(order)
         self._live += 1
+
+
+def _record(memory: Memory) -> bytes:
+    details = memory.speaker, memory.role, memory.session, memory.ref, memory.title, memory.metadata
+    return _bytes(_encode([memory.id, memory.text, memory.at.isoformat(), *details, memory.offset]))
 
 
 def _bytes(text: str) -> bytes:

@@ -23,7 +23,7 @@ _TIME = re.compile(
 
 class RowTable:
     """One entry per row ever added. `previous` and `next` chain the live passages of a session, or of one
-    memory that has no session. A `folded` row repeats a later one."""
+    memory that has no session. A `folded` row is repeated by the memory numbered `repeat`."""
 
     def __init__(self) -> None:
         self.count = 0
@@ -35,6 +35,7 @@ class RowTable:
         self.next = np.zeros(0, np.int32)
         self.thread = np.zeros(0, np.int32)
         self.speaker = np.zeros(0, np.int32)
+        self.repeat = np.zeros(0, np.int32)
         self.at = np.zeros(0, np.float64)
         self.live = np.zeros(0, np.bool_)
         self.folded = np.zeros(0, np.bool_)
@@ -48,15 +49,22 @@ class RowTable:
         """The rows of the next memory. The caller fills in their `length`."""
         order, previous = len(self._first_rows) - 1, self._last_rows.get(memory.session or "", NONE)
         thread = order if previous == NONE else self.thread[previous]
-        for passage in passages:
-            row = previous = self._append(memory.text[passage.start : passage.end], previous)
-            self.memory[row], self.start[row], self.end[row] = order, passage.start, passage.end
-            self.thread[row], self.speaker[row], self.at[row] = thread, speaker, memory.at.timestamp()
-            self.assistant[row] = memory.role == "assistant"
-        if memory.session and passages:
-            self._last_rows[memory.session] = previous
+        self._reserve(len(passages))
+        self.count += len(passages)
         self._first_rows.append(self.count)
-        return self.rows(order)
+        return self._fill(order, memory, speaker, passages, thread, previous, NONE)
+
+    def replace(self, order: int, memory: Memory, speaker: int, passages: Sequence[Passage]) -> range:
+        """New rows in place of a memory's dropped ones. If their number differs, all later rows move."""
+        old = self.rows(order)
+        if len(passages) != len(old):
+            self._resize(order, old, len(passages))
+        previous, following = self._last_rows.get(memory.session or "", NONE), NONE
+        # `add` numbers threads from 0 up, so a new one made here goes below them all.
+        thread = self.thread.min(initial=0) - 1 if previous == NONE else self.thread[previous]
+        while previous >= old.start:
+            previous, following = self.previous.item(previous), previous
+        return self._fill(order, memory, speaker, passages, thread, previous, following)
 
     def drop(self, row: int, session: str | None) -> None:
         previous, following = int(self.previous[row]), int(self.next[row])
@@ -85,7 +93,7 @@ class RowTable:
 
     @property
     def nbytes(self) -> int:
-        return 50 * len(self.live) + 150 * len(self._last_rows)
+        return 54 * len(self.live) + 150 * len(self._last_rows)
 
     def dump(self) -> Dump:
         columns = [[column.data] for column in self._columns().values()]
@@ -97,21 +105,53 @@ class RowTable:
         for name, column in self._columns().items():
             setattr(self, name, np.frombuffer(next(parts), column.dtype))
 
-    def _append(self, text: str, previous: int) -> int:
-        row = self.count
-        # The last entry stays blank, so that NONE indexes a row that is not live.
-        if row + 1 >= len(self.live):
+    def _fill(
+        self,
+        order: int,
+        memory: Memory,
+        speaker: int,
+        passages: Sequence[Passage],
+        thread: int,
+        previous: int,
+        following: int,
+    ) -> range:
+        """Describe a memory's rows, and chain them between two others."""
+        for row, passage in zip(rows := self.rows(order), passages, strict=True):
+            text = memory.text[passage.start : passage.end]
+            self.memory[row], self.start[row], self.end[row] = order, passage.start, passage.end
+            self.thread[row], self.speaker[row], self.at[row] = thread, speaker, memory.at.timestamp()
+            self.live[row], self.assistant[row] = True, memory.role == "assistant"
+            self.asks[row] = "?" in text or "？" in text
+            self.timed[row] = bool(_TIME.search(text.lower()))
+            self.previous[row], self.next[row] = previous, following
+            if previous != NONE:
+                self.next[previous] = row
+            previous = row
+        if rows and following != NONE:
+            self.previous[following] = previous
+        elif rows and memory.session:
+            self._last_rows[memory.session] = previous
+        return rows
+
+    def _reserve(self, more: int) -> None:
+        """The last entry stays blank, so that NONE indexes a row that is not live."""
+        if self.count + more >= len(self.live):
             for name, column in self._columns().items():
-                setattr(self, name, np.concatenate([column, np.zeros(row // 8 + 16, column.dtype)]))
-            self.previous[row:] = self.next[row:] = NONE
-        self.count += 1
-        self.live[row] = True
-        self.asks[row] = "?" in text or "？" in text
-        self.timed[row] = bool(_TIME.search(text.lower()))
-        self.previous[row] = previous
-        if previous != NONE:
-            self.next[previous] = row
-        return row
+                blank = np.zeros(more + self.count // 8 + 16, column.dtype)
+                setattr(self, name, np.concatenate([column, blank]))
+            self.previous[self.count :] = self.next[self.count :] = NONE
+
+    def _resize(self, order: int, old: range, size: int) -> None:
+        self._reserve(0)
+        growth = size - len(old)
+        for name, column in self._columns().items():
+            pieces = column[: old.start], np.zeros(size, column.dtype), column[old.stop :]
+            setattr(self, name, np.concatenate(pieces))
+        for chain in (self.previous, self.next):
+            chain[chain >= old.stop] += growth
+        np.frombuffer(self._first_rows, np.int32)[order + 1 :] += growth
+        self._last_rows = {name: row + growth * (row >= old.stop) for name, row in self._last_rows.items()}
+        self.count += growth
 
     def _columns(self) -> dict[str, NDArray[np.generic]]:
         return {name: column for name, column in vars(self).items() if isinstance(column, np.ndarray)}

@@ -16,12 +16,14 @@ class Speakers:
         self._names: Counter[str] = Counter()
         self._voices: Counter[str] = Counter()
         self._numbers: dict[str, int] = {}
+        self._given = 0
 
-    def add(self, memory: Memory, unused: int) -> int:
-        """The number of the memory's voice, which is `unused` if the voice is new."""
+    def add(self, memory: Memory) -> int:
+        """The number of the memory's voice."""
         self._names[memory.speaker or ""] += 1
         self._voices[voice := _voice(memory)] += 1
-        return self._numbers.setdefault(voice, unused)
+        self._given += voice not in self._numbers
+        return self._numbers.setdefault(voice, self._given - 1)
 
     def remove(self, memory: Memory) -> None:
         voice = _voice(memory)
@@ -43,10 +45,10 @@ class Speakers:
         return 300 * len(self._names)
 
     def dump(self) -> Dump:
-        return [[json.dumps([self._names, self._voices, self._numbers]).encode()]]
+        return [[json.dumps([self._names, self._voices, self._numbers, self._given]).encode()]]
 
     def load(self, parts: Parts) -> None:
-        names, voices, self._numbers = json.loads(next(parts))
+        names, voices, self._numbers, self._given = json.loads(next(parts))
         self._names, self._voices = Counter(names), Counter(voices)
 
 
