@@ -18,6 +18,7 @@ COMMANDS = {
     "serve": "run the server",
     "chat": "talk to a running server from the terminal",
     "import": "load documents, chat exports or an exported space",
+    "forget": "erase a memory, a fact, a session or a space, or see what that would take",
     "replay": "rerun recorded turns, as they were or under other settings",
     "config": "print each setting and where its value came from",
     "keys": "make, list and revoke API keys",

@@ -18,7 +18,7 @@ from vault.errors import InvalidInputError, NotFoundError
 from vault.log import ApiKey
 
 ACCESS = {
-    "read": "list, recall and ask, without remembering",
+    "read": "list, recall and ask, without remembering; sees only its own turns",
     "write": "also store and delete",
     "admin": "everything, in every space, and the flags",
 }
@@ -34,6 +34,9 @@ def configure(parser: ArgumentParser) -> None:
     access = create.add_mutually_exclusive_group(required=True)
     for name, summary in ACCESS.items():
         access.add_argument(f"--{name}", dest="access", action="store_const", const=name, help=summary)
+    create.add_argument(
+        "--all-turns", action="store_true", help="let a read key see the turns that other keys took"
+    )
     listing = actions.add_parser("list", help="list the keys, without their secrets")
     revoke = actions.add_parser("revoke", help="revoke a key")
     revoke.add_argument("key", metavar="NAME_OR_ID")
@@ -50,8 +53,9 @@ def run(args: Namespace) -> int:
 
 def _create(args: Namespace) -> None:
     spaces, config = _spaces(args), resolve(args).config
+    scope = {"access": args.access, "spaces": spaces, "all_turns": args.all_turns or args.access != "read"}
     with open_store(args, config, exclusive=False) as log:
-        key, secret = log.keys.create(args.name, {"access": args.access, "spaces": spaces})
+        key, secret = log.keys.create(args.name, scope)
     time.sleep(FRESH_SECONDS)
     made = f"Made key {key.id} in {'the database' if config.database_url else args.data}"
     print(f"{made}: {args.access}, for {', '.join(spaces)}. It is shown only once.", file=sys.stderr)
@@ -73,7 +77,7 @@ def _spaces(args: Namespace) -> list[str]:
 def _list(args: Namespace) -> None:
     with open_store(args, resolve(args).config, read_only=True) as log:
         rows = [_row(key) for key in log.keys.all()]
-    print(format_table(("ID", "NAME", "ACCESS", "SPACES", "CREATED", "REVOKED"), rows))
+    print(format_table(("ID", "NAME", "ACCESS", "SPACES", "TURNS", "CREATED", "REVOKED"), rows))
 
 
 def _row(key: ApiKey) -> tuple[str, ...]:
@@ -83,6 +87,7 @@ def _row(key: ApiKey) -> tuple[str, ...]:
         key.name,
         key.scope["access"],
         ", ".join(key.scope["spaces"]),
+        "all" if key.scope.get("all_turns", True) else "own",
         f"{key.created:%Y-%m-%d}",
         revoked,
     )

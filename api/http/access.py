@@ -2,26 +2,29 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from fastapi import Depends, Path, Request
 
 from api.http.errors import HttpError
 from api.http.limits import PathName
+from runtime.journal.viewer import Viewer
+from vault.log import ApiKey
 
 CALLER = "fieldwalk.caller"
 
 
-@dataclass(frozen=True, slots=True)
-class Caller:
-    """`scope` is "read", "write" or "admin". Each of `spaces` is a name, or a prefix followed by `*`."""
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Caller(Viewer):
+    """`scope` is "read", "write" or "admin"."""
 
-    key_id: str | None
     scope: str
-    spaces: tuple[str, ...]
 
-    def may_read(self, space: str) -> bool:
-        return any(space.startswith(own[:-1]) if own.endswith("*") else space == own for own in self.spaces)
+    @classmethod
+    def of(cls, key: ApiKey) -> Self:
+        """A key that does not say which turns it sees, as none of format 1 does, sees them all."""
+        access, spaces = key.scope["access"], tuple(key.scope["spaces"])
+        return cls(key_id=key.id, scope=access, spaces=spaces, all_turns=key.scope.get("all_turns", True))
 
     def require(self, space: str, *, write: bool = False, param: str = "space") -> None:
         if not self.may_read(space):
@@ -32,7 +35,7 @@ class Caller:
             raise HttpError(403, "read_only_key", "this key can only read", param=param)
 
 
-OWNER = Caller(None, "admin", ("*",))
+OWNER = Caller(scope="admin")
 """Whoever reaches a server that has no keys."""
 
 

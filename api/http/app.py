@@ -12,7 +12,7 @@ from api.http.errors import install_error_handlers
 from api.http.guard import Guard
 from api.http.logs import RequestLog
 from api.http.openapi import DESCRIPTION, ERRORS, complete_openapi
-from api.http.routes import admin, facts, health, history, imports, memories, spaces, turns
+from api.http.routes import admin, erasure, facts, health, history, imports, memories, spaces, turns
 from api.http.services import Services
 from api.version import VERSION
 from runtime.config.sources import ResolvedConfig
@@ -56,6 +56,7 @@ def _routers(services: Services) -> list[APIRouter]:
         openai.router,
         mcp.router(services),
         spaces.router,
+        erasure.router,
         admin.router,
         health.router,
         console.router,

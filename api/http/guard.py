@@ -16,10 +16,12 @@ from api.http.errors import HttpError, error_response
 from api.http.keys import KeyRing
 from api.http.limits import ESCAPED_SLASH
 from runtime.config.server import ServerSettings
+from runtime.journal.viewer import Viewer, viewing_as
 from vault.errors import FieldwalkError
 
 PUBLIC_PATHS = frozenset({"/", "/docs", "/openapi.json", "/healthz", "/readyz"})
 PUBLIC_PREFIX = "/console/"
+_NOBODY = Viewer(spaces=())
 
 
 def is_public(path: str) -> bool:
@@ -33,7 +35,7 @@ def is_loopback(host: str) -> bool:
 
 
 class Guard:
-    """Middleware: refuses the request, or leaves its `Caller` in the scope."""
+    """Middleware: refuses the request, or leaves its `Caller` in the scope and makes that the viewer."""
 
     def __init__(self, app: ASGIApp, settings: ServerSettings, keys: KeyRing) -> None:
         self.app = app
@@ -50,7 +52,8 @@ class Guard:
             await self._admit(scope, Headers(scope=scope))
         except FieldwalkError as error:
             return await error_response(error)(scope, receive, send)
-        return await self.app(scope, receive, send)
+        with viewing_as(scope.get(CALLER, _NOBODY)):
+            return await self.app(scope, receive, send)
 
     async def _admit(self, scope: Scope, headers: Headers) -> None:
         if scope["path"] != "/healthz":  # Liveness must not depend on the database.
@@ -65,7 +68,7 @@ class Guard:
     async def _authenticate(self, headers: Headers) -> Caller:
         scheme, _, secret = headers.get("authorization", "").partition(" ")
         if scheme.lower() == "bearer" and (key := await self.keys.find(secret.strip())):
-            return Caller(key.id, key.scope["access"], tuple(key.scope["spaces"]))
+            return Caller.of(key)
         message = (
             "the API key is unknown or revoked" if secret else "send an API key: Authorization: Bearer KEY"
         )

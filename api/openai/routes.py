@@ -83,7 +83,7 @@ async def _turn(
 def _take(request: TurnRequest, call: Call, services: Services) -> history.Taken:
     """Runs on a worker thread, since a long history takes a while to hash."""
     said = history.chained(_user_messages(call.conversation, services), request.session)
-    digest = stand_in(call.conversation) if services.realizer.upstream else ()
+    digest = stand_in(call.conversation, [each.text for each in said]) if services.realizer.upstream else ()
     request = replace(request, text=said[-1].text, speaker=said[-1].speaker, history=digest)
     return history.take_turn(services.runtime, request, said)
 

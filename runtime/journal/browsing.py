@@ -10,11 +10,12 @@ from typing import Any, Generic, TypeVar
 from runtime.config import FLAGS
 from runtime.journal.core import Core
 from runtime.journal.turn_records import as_replied, whole_result
+from runtime.journal.viewer import viewer
+from runtime.journal.withholding import Shown, find_shown, shown
 from runtime.messages import Outcome
 from vault.errors import InvalidInputError, NotFoundError
 from vault.log import Log, SpaceSummary
 from vault.log.memories import Listed, Position
-from vault.log.turns import Turn
 from vault.records import Link, Memory
 from vault.terms import fold
 
@@ -41,6 +42,7 @@ class TurnSummary:
     outcome: Outcome
     surface: str
     erased: bool
+    withheld: bool = False
 
 
 class Browsing(Core):
@@ -78,22 +80,23 @@ class Browsing(Core):
     def turns(
         self, space: str, *, session: str | None = None, limit: int = 50, cursor: str | None = None
     ) -> Page[TurnSummary]:
-        """Newest first."""
-        before = _position(cursor)
-        found = self.log.turns.page(space, before[0] if before else None, _check(limit) + 1, session)
+        """Those that the viewer sees, newest first."""
+        before, author = _position(cursor), None if viewer().all_turns else viewer().key_id
+        found = self.log.turns.page(space, before[0] if before else None, _check(limit) + 1, session, author)
         more = f"{found[limit - 1][0]}-0" if len(found) > limit else None
-        return Page([_summary(turn) for _, turn in found[:limit]], more)
+        return Page([_summary(shown(self.log, space, turn)) for _, turn in found[:limit]], more)
 
     def trace(self, space: str, turn_id: str) -> dict[str, Any]:
-        """All that the log holds on a turn, as JSON values."""
-        if (turn := self.log.turns.get(space, turn_id)) is None:
+        """All that the log holds on a turn and the viewer may see, as JSON values."""
+        if (seen := find_shown(self.log, space, turn_id)) is None:
             raise NotFoundError("this space has no turn with that id", param="turn_id")
+        turn = seen.turn
         setup, reply = self.log.setups.get(turn.setup), as_replied(turn)
         return {
             "fields": {},
             "steps": [],
             **whole_result(turn),
-            **self.log.turns.trace(space, turn_id),
+            **(self.log.turns.trace(space, turn_id) if seen.trace is None else seen.trace),
             "turn_id": turn.id,
             "session": turn.session,
             "at": turn.at.isoformat(),
@@ -105,6 +108,7 @@ class Browsing(Core):
             "versions": {"engine": setup["engine"], **setup["models"]},
             "llm_reply": {"text": turn.reply["text"], **turn.reply["details"]} if turn.reply else None,
             "erased": turn.erased,
+            "withheld": seen.withheld,
         }
 
 
@@ -137,9 +141,12 @@ def _holds(memory: Memory, words: list[str]) -> bool:
     return all(word in text for word in words)
 
 
-def _summary(turn: Turn) -> TurnSummary:
+def _summary(seen: Shown) -> TurnSummary:
+    turn = seen.turn
     reply, text = as_replied(turn), turn.request["text"] if turn.request else None
-    return TurnSummary(turn.id, turn.session, turn.at, text, reply["outcome"], reply["surface"], turn.erased)
+    return TurnSummary(
+        turn.id, turn.session, turn.at, text, reply["outcome"], reply["surface"], turn.erased, seen.withheld
+    )
 
 
 def _position(cursor: str | None) -> Position | None:

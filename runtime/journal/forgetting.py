@@ -1,14 +1,17 @@
 """Deletes. Once one returns, the text is in no file of the data folder and in no index of this process."""
 
-from collections.abc import Callable
+from functools import partial
 
 from runtime.journal.browsing import no_such_memory
 from runtime.journal.core import Core
 from runtime.journal.facts import fact_source, no_such_fact
 from runtime.journal.inputs import receipt_for
+from runtime.journal.previews import ErasurePreview, preview
 from runtime.journal.retry import retry_on_conflict
-from vault.log.erasure import Erasure
+from vault.errors import InvalidInputError
+from vault.log import targets
 from vault.log.receipts import Receipt
+from vault.log.targets import Finder, Target
 
 
 class Forgetting(Core):
@@ -16,30 +19,50 @@ class Forgetting(Core):
 
     def forget(self, space: str, memory_id: str, idempotency_key: str | None = None) -> None:
         receipt = receipt_for(idempotency_key, "forget memory", memory_id)
-        if not self._erase(space, receipt, lambda erasure: erasure.memory(space, memory_id)):
+        if not self._erase(space, receipt, partial(targets.memory, space, memory_id)):
             raise no_such_memory()
 
     def delete_fact(self, space: str, key: str, idempotency_key: str | None = None) -> None:
         """Erase a fact with all its earlier values."""
         receipt = receipt_for(idempotency_key, "forget fact", key)
-        if not self._erase(space, receipt, lambda erasure: erasure.source(space, fact_source(key))):
+        if not self._erase(space, receipt, partial(targets.source, space, fact_source(key))):
             raise no_such_fact()
 
     def forget_session(self, space: str, session: str, idempotency_key: str | None = None) -> None:
         """Erase a session's turns, its state and the memories said in it."""
         receipt = receipt_for(idempotency_key, "forget session", session)
-        self._erase(space, receipt, lambda erasure: erasure.session(space, session))
+        self._erase(space, receipt, partial(targets.session, space, session))
 
     def forget_space(self, space: str, idempotency_key: str | None = None) -> None:
-        self._erase(space, receipt_for(idempotency_key, "forget space"), lambda erasure: erasure.space(space))
+        self._erase(space, receipt_for(idempotency_key, "forget space"), partial(targets.space, space))
+
+    def preview_forget(
+        self, space: str, *, memory_id: str | None = None, fact: str | None = None, session: str | None = None
+    ) -> ErasurePreview:
+        """What deleting one of these, or else the whole space, would take with it. Nothing changes."""
+        database = self.log.database
+        match memory_id, fact, session:
+            case str(), None, None:
+                if not (target := targets.memory(space, memory_id, database)):
+                    raise no_such_memory()
+            case None, str(), None:
+                if not (target := targets.source(space, fact_source(fact), database)):
+                    raise no_such_fact()
+            case None, None, str():
+                target = targets.session(space, session, database)
+            case None, None, None:
+                target = targets.space(space, database)
+            case _:
+                raise InvalidInputError("give at most one of memory_id, fact and session")
+        return preview(self.log, target or Target(space))
 
     @retry_on_conflict
-    def _erase(self, space: str, receipt: Receipt | None, erase: Callable[[Erasure], bool]) -> bool:
+    def _erase(self, space: str, receipt: Receipt | None, find: Finder) -> bool:
         """Whether there was anything to erase. A repeat still purges, in case that is what failed."""
         found = self.log.earlier_reply(space, receipt)
         with self.log.erase() as erasure:
             if found is None:
-                found = erase(erasure)
+                found = erasure.erase(find)
                 erasure.acknowledge(space, receipt, found)
         self.loaded.purge(erasure.spaces)
         return bool(found)

@@ -9,8 +9,11 @@ from runtime.ingest import ingest
 from runtime.journal.remembering import Remembering
 from runtime.journal.retry import retry_on_conflict
 from runtime.journal.turn_records import local_time_of
+from runtime.journal.withholding import find_shown
 from runtime.messages import Outcome
 from vault.log.codec import new_id
+from vault.log.mentions import used_by
+from vault.log.turns import Turn
 from vault.records import Memory
 
 
@@ -35,12 +38,14 @@ class Replies(Remembering):
         """Keep a turn's first reply. With `remember` it becomes a memory too, whose id is returned.
 
         That memory is erased with any that the session had touched by then. For a turn that an erasure has
-        already reached, nothing is stored.
+        already reached, nothing is stored. A reply that may hold another space's words stays with its turn:
+        as a memory, it would show them to every key of this space.
         """
         turn = self.log.turns.get(space, turn_id)
         if turn is None or turn.erased or turn.reply:
             return None
         config = self.config
+        remember = remember and not self._drew_on_others(space, turn)
         memory = Memory(
             new_id("mem"),
             text,
@@ -59,5 +64,12 @@ class Replies(Remembering):
         return memory_id
 
     def recorded_reply(self, space: str, turn_id: str) -> RecordedReply | None:
-        turn = self.log.turns.get(space, turn_id)
-        return RecordedReply(turn.reply["text"], turn.reply["details"]) if turn and turn.reply else None
+        seen = find_shown(self.log, space, turn_id)
+        reply = seen.turn.reply if seen else None
+        return RecordedReply(reply["text"], reply["details"]) if reply else None
+
+    def _drew_on_others(self, space: str, turn: Turn) -> bool:
+        if turn.carried or len(turn.reads) == 1:
+            return bool(turn.carried)
+        used = used_by(turn.result, self.log.turns.trace(space, turn.id), prompted=True)
+        return any(owner != space for owner, _ in used)

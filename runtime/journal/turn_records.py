@@ -1,11 +1,12 @@
 """A turn's request and result as the log holds them. The keys here are part of the stored format."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
 from runtime.clock import at_offset, in_utc
 from runtime.messages import Citation, GateVerdict, ReservedPosition, TurnRequest, TurnResult
+from vault.log.mentions import text_key
 from vault.log.turns import Json, Turn
 
 ERASED = "This reply was erased, because it held text that has since been deleted."
@@ -34,6 +35,13 @@ def read_request(space: str, record: Json, prompt: Json) -> TurnRequest:
         also_read=tuple(record["also_read"]),
         history=tuple(prompt.get("history", ())),
     )
+
+
+def resent_keys(history: Sequence[Json]) -> set[str]:
+    """The text keys of the user's messages, from the messages themselves or from what stands in for them."""
+    keys = {key for message in history for key in message.get("resent", ())}
+    texts = (message.get("content") for message in history if message.get("role") == "user")
+    return keys | {key for text in texts if isinstance(text, str) and (key := text_key(text))}
 
 
 def result_record(result: TurnResult) -> dict[str, Any]:

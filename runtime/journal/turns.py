@@ -10,7 +10,9 @@ from runtime.config import RuntimeConfig
 from runtime.ingest import Digestion, Ingested, digest, ingest
 from runtime.journal.core import Core
 from runtime.journal.inputs import check_name, receipt_for
-from runtime.journal.turn_records import read_result, request_record, result_record
+from runtime.journal.turn_records import read_result, request_record, resent_keys, result_record
+from runtime.journal.viewer import viewer
+from runtime.journal.withholding import find_shown
 from runtime.language.acts import split_turn
 from runtime.messages import TurnRequest, TurnResult
 from runtime.scene import Decision, Scene
@@ -33,8 +35,12 @@ class OpenTurn:
 
 @dataclass(frozen=True, slots=True)
 class _Basis:
-    """What a turn read, and what it has ready to store beside its decision."""
+    """What a turn read, and what it has ready to store beside its decision.
 
+    `session` is the `stored` one as the viewer may go on with it.
+    """
+
+    stored: Session
     session: Session
     reads: Mapping[str, int]
     told: Sequence[Ingested]
@@ -47,10 +53,12 @@ class Turns(Core):
         earlier = self.log.earlier_reply(request.space, _receipt(request))
         if earlier is None:
             return None
-        if (turn := self.log.turns.get(request.space, earlier["turn"])) is None:
+        if (seen := find_shown(self.log, request.space, earlier["turn"])) is None:
             message = "the turn with this Idempotency-Key was taken, and has since been deleted"
             raise ConflictError(message, param="Idempotency-Key", code="erased")
-        return read_result(turn, self.log.turns.prompt(request.space, turn.id))
+        return read_result(
+            seen.turn, {} if seen.withheld else self.log.turns.prompt(request.space, seen.turn.id)
+        )
 
     @contextmanager
     def open_turn(self, request: TurnRequest) -> Iterator[OpenTurn]:
@@ -59,7 +67,8 @@ class Turns(Core):
         name = new_id("ses") if request.session is None else check_name(request.session, "session")
         utterance = split_turn(request.text)
         with self._queues.turn((space, name)), ExitStack() as writer, ExitStack() as vaults:
-            session = Session() if request.session is None else self.log.turns.session(space, name)
+            stored = Session() if request.session is None else self.log.turns.session(space, name)
+            session = viewer().resume(stored)
             scene = self._empty_scene(request, name, session, self.config)
             started = time.perf_counter()
             told = self._ingest(scene) if utterance.tells and request.remember else []
@@ -80,7 +89,7 @@ class Turns(Core):
             if staging:
                 vaults.enter_context(staged(views[0].vault, told[0].episode))
             basis = _Basis(
-                session, {n: view.seq for n, view in zip(names, views, strict=True)}, told, digestion
+                stored, session, {n: view.seq for n, view in zip(names, views, strict=True)}, told, digestion
             )
 
             def finish(decision: Decision) -> TurnResult:
@@ -93,7 +102,7 @@ class Turns(Core):
     def open_view(self, space: str, session: str | None = None) -> Iterator[Scene]:
         """The scene that the session's next turn would get. Nothing is written."""
         request = TurnRequest("", check_name(space, "space"), session, remember=False)
-        state = Session() if session is None else self.log.turns.session(space, session)
+        state = Session() if session is None else viewer().resume(self.log.turns.session(space, session))
         scene = self._empty_scene(request, session or "", state, self.config)
         with self.loaded.open([space]) as (view,):
             yield replace(scene, vaults=(view.vault,))
@@ -122,17 +131,28 @@ class Turns(Core):
         turn = Turn(
             *(scene.turn_id, scene.session, basis.session.epoch, in_utc(scene.at), setup, result.memory_id),
             *(basis.reads, request_record(request) | {"offset": offset_of(scene.at)}, result_record(result)),
+            prompted=result.prompt is not None,
+            author=viewer().key_id,
+            carried=basis.session.carried,
         )
-        prompt = None if result.prompt is None else {"messages": result.prompt, "history": request.history}
+        session = replace(
+            basis.session,
+            state=scene.dialogue if decision.dialogue is None else decision.dialogue,
+            author=turn.author if turn.author == basis.session.author else None,
+            carried=tuple(sorted({*turn.carried, *turn.reads} - {request.space})),
+        )
         with self.log.write(request.space, reading=basis.reads) as write:
             write.expect_no_erasure(basis.reads)
             write.acknowledge(_receipt(request), {"turn": turn.id})
-            state = scene.dialogue if decision.dialogue is None else decision.dialogue
-            write.move_session(scene.session, basis.session, state)
+            write.move_session(scene.session, basis.stored, session)
             if basis.digestion:
                 addition = Addition(basis.told[0].episode, setup, self.models.embedder.identity)
                 write.add([addition], basis.digestion.links, basis.digestion.state)
-            write.add_turn(turn, decision.trace, {memory_id for _, memory_id in decision.touched}, prompt)
+            write.add_turn(turn, decision.trace, decision.touched)
+            if turn.prompted:
+                prompt = {"messages": result.prompt, "history": request.history}
+                verbatim = any("role" in message for message in request.history)
+                write.add_prompt(turn, prompt, resent_keys(request.history), verbatim=verbatim)
         return replace(result, timings_ms={**result.timings_ms, "log": _since(started)})
 
 
@@ -143,7 +163,10 @@ def spaces_read(request: TurnRequest) -> list[str]:
 
 
 def _receipt(request: TurnRequest) -> Receipt | None:
-    return receipt_for(request.idempotency_key, "chat", request_record(request), request.history)
+    key, who = request.idempotency_key, viewer()
+    if key is not None and not who.all_turns:
+        key = f"{who.key_id}:{key}"  # or a repeat would show, and a conflict betray, another key's turn
+    return receipt_for(key, "chat", request_record(request), request.history)
 
 
 def _since(started: float) -> float:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from runtime.config import RuntimeConfig
@@ -12,6 +12,7 @@ from runtime.reserved import recalled_knowledge
 from runtime.reserved.snippets import cut
 from runtime.reserved.values import count_tokens
 from runtime.revision import Statement
+from vault.log.mentions import text_key
 from vault.terms import terms
 
 ChatMessage = Mapping[str, Any]
@@ -46,13 +47,15 @@ def build_prompt(
     return ({"role": "system", "content": "\n".join(parts)}, *turn)
 
 
-def stand_in(conversation: Sequence[ChatMessage]) -> tuple[ChatMessage, ...]:
+def stand_in(conversation: Sequence[ChatMessage], said: Iterable[str] = ()) -> tuple[ChatMessage, ...]:
     """A client's messages as a turn's `history`: their digest.
 
     The trace hash then covers them, while the log never holds resent text, which may have been erased.
+    `said` are the user's messages as they are stored. Their keys let an erasure find this turn's reply.
     """
     canonical = json.dumps(conversation, sort_keys=True, separators=(",", ":"))
-    return ({"sha256": hashlib.sha256(canonical.encode()).hexdigest()},)
+    resent = sorted(filter(None, map(text_key, said)))
+    return ({"sha256": hashlib.sha256(canonical.encode()).hexdigest(), "resent": resent},)
 
 
 def with_conversation(

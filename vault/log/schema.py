@@ -5,6 +5,7 @@ as UTF-8 bytes, because PostgreSQL's text cannot hold NUL. docs/data.md describe
 """
 
 from vault.errors import StorageError
+from vault.log.backfill import index_turns
 from vault.log.database import Database, Sql
 
 _FORMAT_1 = """
@@ -67,13 +68,29 @@ CREATE TABLE marks (space {name} NOT NULL, key {name} NOT NULL, value TEXT NOT N
 
 # A memory's details may hold `offset`, which a reader of format 1 would fail on.
 _FORMAT_2 = """
+ALTER TABLE turns ADD COLUMN author TEXT;
+ALTER TABLE turns ADD COLUMN carried {bytes};
+ALTER TABLE turns ADD COLUMN prompted INTEGER NOT NULL DEFAULT 0;
+UPDATE turns SET prompted = 1 WHERE reply IS NOT NULL OR (space, seq) IN (SELECT space, seq FROM prompts);
+CREATE INDEX turns_by_author ON turns (space, author, seq) WHERE author IS NOT NULL;
+ALTER TABLE sessions ADD COLUMN author TEXT;
+ALTER TABLE sessions ADD COLUMN carried {bytes};
+ALTER TABLE sessions ADD COLUMN expired_epoch BIGINT;
+ALTER TABLE prompts ADD COLUMN verbatim INTEGER NOT NULL DEFAULT 1;
+CREATE INDEX verbatim_prompts ON prompts (space) WHERE verbatim = 1;
+CREATE TABLE mentions (
+    space {name} NOT NULL, memory {name} NOT NULL, reader {name} NOT NULL, session {name} NOT NULL,
+    seq BIGINT NOT NULL, kind TEXT NOT NULL, PRIMARY KEY (space, memory, reader, session, seq)
+);
+CREATE INDEX mentions_by_turn ON mentions (space, reader, session, seq);
+DROP TABLE readers;
 """
 
 MIGRATIONS = (_FORMAT_1, _FORMAT_2)
 FORMAT = len(MIGRATIONS)
 TABLES = (
     "setups", "flips", "api_keys", "spaces", "memories", "documents", "events", "sessions", "turns",
-    "prompts", "readers", "receipts", "marks", "meta",
+    "prompts", "mentions", "receipts", "marks", "meta",
 )  # fmt: skip
 
 
@@ -97,6 +114,8 @@ def upgrade(database: Database) -> None:
         for migration in MIGRATIONS[stored_format(database, transaction) :]:
             for statement in filter(str.strip, migration.format(**database.types).split(";")):
                 transaction.run(statement)
+            if migration is _FORMAT_2:
+                index_turns(transaction)
         write_meta(transaction, "format", str(FORMAT))
 
 

@@ -1,14 +1,17 @@
 """One write to a space: a transaction with one sequence number."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from vault.log.codec import MEMORY_COLUMNS, pack, pack_memory, pack_passages
 from vault.log.database import Row, StaleWriteError, Transaction, in_groups, slots
 from vault.log.heads import advance
+from vault.log.marks import read_marks
 from vault.log.memories import known_ids, known_keys
+from vault.log.mentions import Kind, Place, add_mentions, add_resent, erased_mark, placed, text_key, used_by
 from vault.log.receipts import Receipt, store_reply
-from vault.log.turns import Json, Session, Turn, read_session
+from vault.log.traces import named
+from vault.log.turns import Json, Session, Turn, read_session, strip_turn
 from vault.records import Episode, Link
 
 
@@ -92,42 +95,61 @@ class Write:
         if any(self._heads[name].erased > seq for name, seq in reads.items()):
             raise StaleWriteError("something was erased while the turn ran")
 
-    def move_session(self, name: str, before: Session, state: bytes | None) -> None:
+    def move_session(self, name: str, before: Session, after: Session) -> None:
         if read_session(self._transaction, self._space, name) != before:
             raise StaleWriteError("another turn of this session finished first")
+        columns = ("epoch", "last_turn", "state", "author", "carried")
         self._transaction.run(
-            "INSERT INTO sessions VALUES (?, ?, ?, ?, ?) ON CONFLICT (space, session) "
-            "DO UPDATE SET last_turn = excluded.last_turn, state = excluded.state",
-            *(self._space, name, before.epoch, self.seq, state),
+            f"INSERT INTO sessions (space, session, {', '.join(columns)}) VALUES (?, ?, {slots(columns)}) "
+            f"ON CONFLICT (space, session) DO UPDATE SET {', '.join(f'{c} = excluded.{c}' for c in columns)}",
+            *(self._space, name, after.epoch, self.seq, after.state, after.author, pack(after.carried)),
         )
 
-    def add_turn(self, turn: Turn, trace: Json, touched: Iterable[str], prompt: Json | None) -> None:
-        """`touched` are the ids of the memories, in any space read, whose words the turn may hold."""
+    def add_turn(self, turn: Turn, trace: Json, touched: Collection[tuple[str, str]]) -> None:
+        """`touched` is (space, id) of each memory that it recalled, whether or not the trace names it."""
+        documents = map(pack, (turn.reads, turn.request, turn.result, trace, turn.carried))
         self._transaction.run(
-            "INSERT INTO turns (space, seq, id, session, epoch, at, setup, memory, touched, reads, request, "
-            "result, trace) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO turns (space, seq, id, session, epoch, at, setup, memory, prompted, author, reads, "
+            "request, result, trace, carried) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             *(self._space, self.seq, turn.id, turn.session, turn.epoch, turn.at.isoformat(), turn.setup),
-            *(
-                turn.memory,
-                " ".join(sorted(touched)),
-                *map(pack, (turn.reads, turn.request, turn.result, trace)),
-            ),
+            *(turn.memory, int(turn.prompted), turn.author, *documents),
         )
-        if prompt is not None:
-            self._transaction.run("INSERT INTO prompts VALUES (?, ?, ?)", self._space, self.seq, pack(prompt))
-        for name, seq in turn.reads.items():
-            if name != self._space and seq:
-                statement = "INSERT INTO readers VALUES (?, ?) ON CONFLICT DO NOTHING"
-                self._transaction.run(statement, name, self._space)
+        used = used_by(turn.result, trace, turn.prompted) | (
+            {(self._space, turn.memory)} if turn.memory else set()
+        )
+        kinds: dict[tuple[str, str], Kind] = dict.fromkeys(
+            placed({*touched, *named(trace)}, turn.reads), "recalled"
+        )
+        kinds |= dict.fromkeys(placed(used, turn.reads), "used")
+        add_mentions(self._transaction, Place(self._space, turn.session, self.seq), kinds)
+
+    def add_prompt(self, turn: Turn, prompt: Json, resent: Collection[str], *, verbatim: bool) -> None:
+        """`resent` are the text keys of the user's messages in the history; `verbatim` says that the prompt
+        holds their text too. Where one has been erased, the LLM may repeat it, so the reply is not kept."""
+        run, space = self._transaction.run, self._space
+        run("INSERT INTO prompts VALUES (?, ?, ?, ?)", space, self.seq, pack(prompt), int(verbatim))
+        own = text_key(turn.request["text"]) if turn.request else None
+        if own and turn.memory:  # told anew
+            run("DELETE FROM marks WHERE space = ? AND key = ?", space, erased_mark(own))
+        add_resent(self._transaction, Place(space, turn.session, self.seq), resent)
+        if erased := read_marks(self._transaction, space, [*map(erased_mark, resent)]):
+            strip_turn(self._transaction, space, self.seq, with_request=erased_mark(own or "") in erased)
 
     def add_reply(self, turn_id: str, reply: Json, memory_id: str | None) -> bool:
         """Attach an LLM's reply. False if the turn has one, or if an erasure has reached it."""
         rows = self._transaction.run(
-            "UPDATE turns SET reply = ?, reply_memory = ? WHERE space = ? AND id = ? AND reply IS NULL "
-            "AND erased = 0 RETURNING seq",
+            "UPDATE turns SET reply = ?, reply_memory = ?, prompted = 1 WHERE space = ? AND id = ? "
+            "AND reply IS NULL AND erased = 0 RETURNING session, seq",
             *(pack(reply), memory_id, self._space, turn_id),
         )
+        if rows and memory_id:
+            add_mentions(self._transaction, Place(self._space, *rows[0]), {(self._space, memory_id): "reply"})
         return bool(rows)
+
+    def add_marks(self, marks: Mapping[str, str]) -> None:
+        """The space's own marks win."""
+        statement = "INSERT INTO marks VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
+        self._transaction.run_many(statement, [(self._space, *mark) for mark in sorted(marks.items())])
 
     def acknowledge(self, receipt: Receipt | None, reply: object) -> None:
         """Keep `reply`, which holds no text, for a retry with the same idempotency key."""

@@ -26,6 +26,8 @@ class CallerOut(Reply):
     write: bool
     spaces: list[str]
     """Names, or prefixes that end in `*`."""
+    all_turns: bool
+    """Whether it sees the turns that other keys took."""
 
 
 @router.get("/whoami")
@@ -36,6 +38,7 @@ async def whoami(caller: CallerDep) -> CallerOut:
         admin=caller.scope == "admin",
         write=caller.scope != "read",
         spaces=list(caller.spaces),
+        all_turns=caller.all_turns,
     )
 
 

@@ -25,6 +25,8 @@ class TurnOut(Reply):
     surface: str | None
     erased: bool
     """Whether a deletion took words out of this turn."""
+    withheld: bool
+    """Whether it read a space that the caller's key may not, and is shown without what came from there."""
 
 
 class TurnPage(Reply):
@@ -68,7 +70,7 @@ async def list_turns(
     limit: Annotated[PageSize, Query()] = 50,
     cursor: Cursor = None,
 ) -> TurnPage:
-    """The space's turns, newest first."""
+    """The space's turns, newest first. A read key sees only its own, unless made with `--all-turns`."""
     page = await services.run(
         space, services.journal.turns, space, session=session, limit=limit, cursor=cursor
     )

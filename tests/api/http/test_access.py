@@ -9,6 +9,7 @@ from tests.support import app_client, bearer
 
 PUBLIC = {"/", "/console/{name}", "/docs", "/openapi.json", "/healthz", "/readyz"}
 READS_BY_POST = {"/v1/spaces/{space}/recall"}
+WRITERS_ONLY = {"/v1/spaces/{space}/erasure"}
 NAMES_NO_SPACE = {"/metrics", "/v1/models", "/v1/models/{model}", "/v1/spaces", "/v1/whoami"}
 NAMES_IT_IN_THE_BODY = {"/v1/chat/completions", "/mcp", "/mcp/"}
 
@@ -50,7 +51,8 @@ def test_every_route_holds_a_key_to_its_spaces_and_its_rights(client, key):
         if path.startswith("/v1/admin/"):
             assert refused == [True, True, True], path
         elif "{space}" in path:
-            assert refused == [True, method != "GET" and path not in READS_BY_POST, False], (method, path)
+            writes = path in WRITERS_ONLY or (method != "GET" and path not in READS_BY_POST)
+            assert refused == [True, writes, False], (method, path)
         else:
             unscoped.add(path)
     assert unscoped == PUBLIC | NAMES_NO_SPACE | NAMES_IT_IN_THE_BODY
@@ -96,7 +98,7 @@ def test_a_key_sees_only_its_own_spaces(client, key):
     assert [space["name"] for space in client.get("/v1/spaces", headers=headers).json()["items"]] == [
         "user-1"
     ]
-    rights = {"keys_required": True, "admin": False, "write": False, "spaces": ["user-*"]}
+    rights = {"keys_required": True, "admin": False, "write": False, "spaces": ["user-*"], "all_turns": True}
     assert client.get("/v1/whoami", headers=headers).json() == rights
 
 

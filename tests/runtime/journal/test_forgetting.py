@@ -48,10 +48,63 @@ def test_a_name_that_a_session_carried_into_a_refusal_goes_too(sqlite_store, que
     runtime.remember(said("The gym is in Porto.", "Zyxqor, Zyxqor!"))
     asked = runtime.chat(question, session="s")
     assert asked.outcome == outcome and "Zyxqor" in asked.surface
-    [(touched,)] = runtime.journal.log.database.run("SELECT touched FROM turns WHERE id = ?", asked.turn_id)
-    assert told.memory_id not in touched, "only the session may link this turn to the memory"
+    mentions = runtime.journal.log.database.run("SELECT seq FROM mentions WHERE memory = ?", told.memory_id)
+    assert len(mentions) == 1, "only the session may link this turn to the memory"
     runtime.journal.forget("default", told.memory_id)
     assert runtime.journal.trace("default", asked.turn_id)["surface"] == ERASED
+
+
+def test_a_turn_that_only_recalled_a_memory_loses_that_hit_and_nothing_else(store):
+    runtime = store.runtime()
+    journal = runtime.journal
+    secret, _ = runtime.remember(said("The gym locker code is Zyxqor.", "The gym opens at six."))
+    asked = runtime.chat("When does the gym open?", session="s")
+    before, state = journal.trace("default", asked.turn_id), journal.log.turns.session("default", "s")
+    assert "Zyxqor" in str(before) and "Zyxqor" not in asked.surface
+    journal.forget("default", secret)
+    for step in before["steps"]:
+        step["hits"] = [hit for hit in step["hits"] if hit["memory_id"] != secret]
+    assert journal.trace("default", asked.turn_id) == before
+    assert journal.log.turns.session("default", "s") == state and not store.holds("zyxqor")
+
+
+def test_later_replies_of_a_session_stay_unless_they_took_up_its_words(store):
+    runtime = store.runtime(unified_ingest=True)
+    ids = runtime.remember(said(SECRET, "The gym opens at six."))
+    questions = [
+        "Who is my therapist?",
+        "When did she buy shoes?",
+        "When does the gym open?",
+        "Where is my kayak?",
+    ]
+    turns = [runtime.chat(question, session="s") for question in questions]
+    assert [turn.outcome for turn in turns] == ["answered", "refused", "answered", "refused"]
+    runtime.journal.forget("default", ids[0])
+    surfaces = [runtime.journal.trace("default", turn.turn_id)["surface"] for turn in turns]
+    assert surfaces == [ERASED, ERASED, turns[2].surface, turns[3].surface]
+    assert not store.holds("zyxqor")
+
+
+def test_a_word_that_a_question_was_respelled_to_goes_too(sqlite_store):
+    runtime = sqlite_store.runtime()
+    (secret,) = runtime.remember(said(SECRET))
+    assert runtime.chat("When did Zyxqro buy shoes?", session="s").outcome == "refused"
+    runtime.journal.forget("default", secret)
+    assert not sqlite_store.holds("zyxqor")
+
+
+def test_two_deletes_do_not_let_a_reply_in_flight_through(store):
+    runtime = store.runtime(llm_url="http://127.0.0.1/v1", on_unknown="pass", recall_top_k=1)
+    told = runtime.chat(SECRET, session="s")
+    (other,) = runtime.remember(said("The pool is shut."), space="pool")
+    runtime.chat("Is the pool shut?", session="t", also_read=["pool"])
+    flying = runtime.chat(
+        "Thanks!", session="s", history=[{"role": "assistant", "content": "Zyxqor, I see."}]
+    )
+    runtime.journal.forget("pool", other)
+    runtime.journal.forget("default", told.memory_id)
+    assert runtime.journal.record_reply("default", flying.turn_id, "Greet Zyxqor.") is None
+    assert not store.holds("zyxqor")
 
 
 def test_a_retry_after_an_erasure_brings_nothing_back(store):

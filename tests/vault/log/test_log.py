@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from vault.errors import NotFoundError, StorageError
-from vault.log import open_log
+from vault.log import open_log, targets
 from vault.log.codec import new_id
 from vault.log.schema import FORMAT, TABLES, write_meta
 from vault.log.writes import Addition
@@ -85,7 +85,7 @@ def test_marks_belong_to_a_space_and_outlive_it(store):
     log.marks.put("s", {"a": "1", "b": "2"})
     log.marks.put("s", {"a": "3"})
     with log.erase() as erasure:
-        erasure.space("s")
+        assert erasure.erase(lambda sql: targets.space("s", sql))
     assert log.marks.get("s", ["a", "b", "c"]) == {"a": "3", "b": "2"}
     assert log.marks.get("other", ["a"]) == {}
 

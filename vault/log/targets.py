@@ -1,0 +1,52 @@
+"""What a delete names. Each function gives None where the space holds no such thing."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from vault.log.database import Sql
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """Memories, retired ones among them, and sessions with all their turns. `whole` is the entire space."""
+
+    space: str
+    memories: tuple[str, ...] = ()
+    sessions: tuple[str, ...] = ()
+    whole: bool = False
+
+
+Finder = Callable[[Sql], Target | None]
+"""One of these functions, with all but its last argument given. Erasure calls it in its transaction."""
+
+
+def memory(space: str, memory_id: str, sql: Sql) -> Target | None:
+    """With the retired versions of its fact or document."""
+    sources = _column(sql, "SELECT source FROM memories WHERE space = ? AND id = ?", space, memory_id)
+    if not sources:
+        return None
+    statement = "SELECT id FROM memories WHERE space = ? AND source = ? AND retired IS NOT NULL AND id <> ?"
+    return Target(space, (*_column(sql, statement, space, sources[0], memory_id), memory_id))
+
+
+def source(space: str, source: str, sql: Sql) -> Target | None:
+    ids = _column(sql, "SELECT id FROM memories WHERE space = ? AND source = ?", space, source)
+    return Target(space, ids) if ids else None
+
+
+def session(space: str, session: str, sql: Sql) -> Target | None:
+    ids = _column(sql, "SELECT id FROM memories WHERE space = ? AND session = ?", space, session)
+    names = _column(sql, "SELECT session FROM sessions WHERE space = ? AND session = ?", space, session)
+    return Target(space, ids, names) if ids or names else None
+
+
+def space(space: str, sql: Sql) -> Target | None:
+    if not sql.run("SELECT 1 FROM spaces WHERE space = ?", space):
+        return None
+    ids = _column(sql, "SELECT id FROM memories WHERE space = ?", space)
+    return Target(space, ids, _column(sql, "SELECT session FROM sessions WHERE space = ?", space), whole=True)
+
+
+def _column(sql: Sql, statement: str, *params: Any) -> tuple[str, ...]:
+    return tuple(value for (value,) in sql.run(statement, *params))
