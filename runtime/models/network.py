@@ -1,8 +1,10 @@
 """A tokenizer and an onnxruntime session, run one text at a time."""
 
-import os
+import threading
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
@@ -10,6 +12,7 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from runtime.models.checkpoint import Checkpoint
+from runtime.models.sharing import CORES, LONG_SECONDS
 from vault.errors import ModelError
 from vault.records import Vector
 
@@ -46,7 +49,7 @@ class Network:
         self.tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text
         self.window = checkpoint.window
         self.version = f"{checkpoint.digest}/onnxruntime-{onnxruntime.__version__}"
-        self._threads = threads or min(_cores(), 4)
+        self._threads = threads or min(CORES.count, 4)
         self._pool = ThreadPoolExecutor(32 * self._threads, thread_name_prefix="model")
 
     def run(self, ids: Sequence[int], types: Sequence[int] | None = None) -> Vector:
@@ -61,18 +64,22 @@ class Network:
         """
         results: dict[int, R] = {}
         pending = iter(range(len(items)))
+        caller, spent = threading.get_ident(), 0.0
 
         def lane() -> None:
+            nonlocal spent
             for index in pending:
-                results[index] = work(items[index])
+                with CORES.one(caller) if spent > LONG_SECONDS else nullcontext():
+                    started = time.thread_time()
+                    results[index] = work(items[index])
+                    cost = time.thread_time() - started
+                spent += cost
 
         others = [self._pool.submit(lane) for _ in range(min(self._threads, len(items)) - 1)]
         lane()
         for other in others:
             if not other.cancel():
                 other.result()
+        if spent <= LONG_SECONDS:
+            CORES.note_short_call()
         return [results[index] for index in range(len(items))]
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -47,3 +47,28 @@ def test_a_caller_that_leaves_keeps_its_slot_only_while_its_job_runs():
         assert (ran, queue.running) == (["next"], 0)
 
     asyncio.run(scenario())
+
+
+def test_busy_spaces_leave_a_worker_for_a_newcomer_and_even_out():
+    async def scenario():
+        queue, started = WorkQueue(workers=8, limit=50), []
+        gates = {(lane, number): threading.Event() for lane in "ab" for number in range(8)}
+
+        def job(key):
+            return lambda: (started.append(key[0]), gates[key].wait(60))
+
+        jobs = {key: asyncio.create_task(queue.run(key[0], job(key))) for key in gates}
+        await asyncio.sleep(0)
+        try:
+            assert await asyncio.wait_for(queue.run("quiet", lambda: "served"), 10) == "served"
+            gates["a", 0].set()
+            await jobs["a", 0]
+            await asyncio.to_thread(wait_until, lambda: len(started) == 7)
+            assert (started.count("a"), started.count("b")) == (4, 3)
+        finally:
+            for gate in gates.values():
+                gate.set()
+        await asyncio.gather(*jobs.values())
+        assert (queue.running, queue.waiting) == (0, 0)
+
+    asyncio.run(scenario())
