@@ -1,9 +1,9 @@
 """The values that a space holds."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import datetime, timedelta, timezone
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,6 +43,19 @@ class Memory:
     def local(self) -> datetime:
         """`at` on the speaker's own clock and calendar."""
         return self.at.astimezone(timezone(timedelta(seconds=self.offset))) if self.offset else self.at
+
+
+@dataclass(frozen=True, slots=True)
+class Version(Memory):
+    """A memory in a history. `replaced_at` is when an update took its place, or None if it still stands."""
+
+    replaced_at: datetime | None = None
+
+    @classmethod
+    def of(cls, memory: Memory, replaced_at: datetime | None = None) -> Self:
+        return cls(
+            **{each.name: getattr(memory, each.name) for each in fields(Memory)}, replaced_at=replaced_at
+        )
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -1,12 +1,15 @@
 """One loaded space: a vault that follows the log, starting from its index file if it has one."""
 
 import threading
+from collections.abc import Sequence
 
 from vault.cache import IndexCache
 from vault.locks import ReadWriteLock
 from vault.log import Log
 from vault.log.heads import Head
+from vault.log.memories import Logged
 from vault.log.vectors import embedder_changed
+from vault.records import Episode
 from vault.store import VaultStore
 
 SAVED_FROM = 20_000
@@ -78,14 +81,20 @@ class Space:
         return len(self.vault) == head.memories
 
     def _apply(self, upto: int) -> None:
-        removed, links = self._log.memories.events(self.name, self.seq, upto)
-        self.vault.remove(removed)
-        for page in self._log.memories.added(self.name, self.seq, upto):
-            if foreign := {logged.embedder for logged in page} - {self._embedder}:
-                raise embedder_changed(foreign.pop(), self._embedder)
-            self.vault.add([logged.episode for logged in page])
-        self.vault.link([link for batch in links.values() for link in batch])
+        memories = self._log.memories
+        events = memories.events(self.name, self.seq, upto)
+        self.vault.remove(events.removed)
+        amended = memories.episodes(self.name, list(filter(self.vault.get, events.amended)), upto)
+        self.vault.replace(self._usable(amended), events.reworded)
+        for page in memories.added(self.name, self.seq, upto):
+            self.vault.add(self._usable(page))
+        self.vault.link([link for batch in events.links.values() for link in batch])
         self.seq = upto
+
+    def _usable(self, page: Sequence[Logged]) -> list[Episode]:
+        if foreign := {logged.embedder for logged in page} - {self._embedder}:
+            raise embedder_changed(foreign.pop(), self._embedder)
+        return [logged.episode for logged in page]
 
     def _save_if_due(self, head: Head) -> None:
         """After an erasure, and each time the space grows by a tenth, so that a write's share stays flat."""

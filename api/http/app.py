@@ -14,6 +14,7 @@ from api.http.logs import RequestLog
 from api.http.openapi import DESCRIPTION, ERRORS, complete_openapi
 from api.http.routes import admin, erasure, facts, health, history, imports, memories, spaces, turns
 from api.http.services import Services
+from api.http.warnings import UnknownParameters
 from api.version import VERSION
 from runtime.config.sources import ResolvedConfig
 from vault.log import Log
@@ -40,6 +41,7 @@ def create_app(resolved: ResolvedConfig, log: Log) -> FastAPI:
     install_error_handlers(app)
     complete_openapi(app, services.config)
     # The last one added is the first that a request meets.
+    app.add_middleware(UnknownParameters)
     app.add_middleware(BodyLimits, limits=services.limits)
     app.add_middleware(Guard, settings=services.config, keys=services.keys)
     app.add_middleware(RequestLog, metrics=services.metrics)

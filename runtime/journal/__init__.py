@@ -1,5 +1,6 @@
 """The journal: everything between `ChatRuntime` and the log."""
 
+from runtime.journal.amending import Amending
 from runtime.journal.browsing import Browsing, Page, TurnSummary
 from runtime.journal.facts import Facts
 from runtime.journal.forgetting import Forgetting
@@ -20,5 +21,5 @@ __all__ = [
 ]
 
 
-class Journal(Turns, Replies, Importing, Facts, Forgetting, Browsing):
+class Journal(Turns, Replies, Amending, Importing, Facts, Forgetting, Browsing):
     """One object, declared in groups. Every method blocks, and may be called from many threads."""

@@ -1,7 +1,7 @@
-"""Looking things up in the log. Nothing here loads a vault or writes."""
+"""Looking things up in the log. Nothing here writes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
@@ -9,14 +9,17 @@ from typing import Any, Generic, TypeVar
 
 from runtime.config import FLAGS
 from runtime.journal.core import Core
+from runtime.journal.filters import to_selection
+from runtime.journal.selecting import scan_selected
 from runtime.journal.turn_records import as_replied, whole_result
 from runtime.journal.viewer import viewer
 from runtime.journal.withholding import Shown, find_shown, shown
 from runtime.messages import Outcome
+from runtime.revision import history
 from vault.errors import InvalidInputError, NotFoundError
 from vault.log import Log, SpaceSummary
 from vault.log.memories import Listed, Position
-from vault.records import Link, Memory
+from vault.records import Link, Memory, Version
 from vault.terms import fold
 
 T = TypeVar("T")
@@ -58,11 +61,17 @@ class Browsing(Core):
         search: str | None = None,
         session: str | None = None,
         newest_first: bool = False,
+        filter: Mapping[str, Any] | None = None,
     ) -> Page[Memory]:
         """Messages as said, without facts. `search` keeps those that hold all of its words."""
         words = fold(search or "").split()
         step = _SCAN if words else _check(limit) + 1
-        rows = scan(self.log, space, _position(cursor), step, session=session, back=newest_first)
+        after = _position(cursor)
+        if selection := to_selection(filter, self.base_config.zone):
+            rows = scan_selected(self.log, self.loaded, space, selection, after, step, back=newest_first)
+            rows = (row for row in rows if session in (None, row.memory.session))
+        else:
+            rows = scan(self.log, space, after, step, session=session, back=newest_first)
         wanted = (row for row in rows if row.memory.role != "fact" and _holds(row.memory, words))
         found = list(islice(wanted, _check(limit) + 1))
         more = "{}-{}".format(*found[limit - 1].position) if len(found) > limit else None
@@ -72,6 +81,19 @@ class Browsing(Core):
         if (memory := self.log.memories.get(space, memory_id)) is None:
             raise no_such_memory()
         return memory
+
+    def history(self, space: str, memory_id: str) -> list[Version]:
+        """The memory among those that it revised or that revised it, with its own earlier versions."""
+        memory = self.memory(space, memory_id)
+        with self.loaded.open([space]) as (view,):
+            chain = history(memory, view.vault) or [memory]
+        earlier = self.log.memories.earlier(space, [each.id for each in chain])
+        versions = [
+            version
+            for each in chain
+            for version in (*(old for old in earlier if old.id == each.id), Version.of(each))
+        ]
+        return versions if len(versions) > 1 else []
 
     def links(self, space: str) -> list[Link]:
         """What consolidation has linked."""

@@ -50,7 +50,7 @@ def preview(log: Log, target: Target) -> ErasurePreview:
     replies = [(space, turn) for space, turn in turns if turn and not turn.erased]
     return ErasurePreview(
         memories=len(named) - reach.retired,
-        versions=reach.retired,
+        versions=reach.retired + reach.amended,
         derived=len(derived),
         turns=log.turns.count(target.space, target.sessions),
         replies=len(replies),

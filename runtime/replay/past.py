@@ -37,8 +37,11 @@ class PastSpace:
         if seq < self._seq:
             self._rewind()
         if seq > self._seq:
-            removed, links = self._log.memories.events(self._name, self._seq, seq)
-            self._vault.remove(removed)
+            events = self._log.memories.events(self._name, self._seq, seq)
+            links, amended = events.links, list(filter(self._vault.get, events.amended))
+            self._vault.remove(events.removed)
+            versions = self._log.memories.episodes(self._name, amended, seq)
+            self._vault.replace(map(self._stored, versions), events.reworded)
             for page in self._log.memories.added(self._name, self._seq, seq):
                 self._add(page, links)
             self._vault.link([link for _, batch in sorted(links.items()) for link in batch])
@@ -46,10 +49,11 @@ class PastSpace:
         return self._vault
 
     def episode(self, memory_id: str) -> Episode | None:
-        """A memory as it would be stored, or None if it has been erased."""
-        logged = self._log.memories.episode(self._name, memory_id)
-        if logged is None:
-            return None
+        """A memory as it was first said, or None if it has been erased."""
+        logged = self._log.memories.episode(self._name, memory_id, 0)
+        return None if logged is None else self._stored(logged)
+
+    def _stored(self, logged: Logged) -> Episode:
         return logged.episode if self._usable(logged) else self._ingest([logged])[0].episode
 
     def _add(self, page: Sequence[Logged], links: dict[int, list[Link]]) -> None:

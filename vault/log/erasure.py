@@ -34,6 +34,8 @@ class Erasure:
             return False
         reach = follow(self._transaction, target, self._hold)
         self._delete_sessions(target)
+        statement = "DELETE FROM versions WHERE space = ? AND id = ? AND seq = ?"
+        self._transaction.run_many(statement, [(target.space, *version) for version in target.versions])
         for space, ids in reach.gone.items():
             if ids or space == target.space:
                 self._delete(space, sorted(ids))
@@ -73,6 +75,7 @@ class Erasure:
             statement = f"DELETE FROM memories WHERE space = ? AND id IN ({slots(group)})"
             rows = self._run(f"{statement} RETURNING retired, import_key", space, *group)
             live += [import_key for retired, import_key in rows if retired is None]
+            self._run(f"DELETE FROM versions WHERE space = ? AND id IN ({slots(group)})", space, *group)
             self._run(f"DELETE FROM mentions WHERE space = ? AND memory IN ({slots(group)})", space, *group)
         statement = "DELETE FROM documents WHERE space = ? AND import_key = ?"
         self._transaction.run_many(statement, [(space, key) for key in live if key])

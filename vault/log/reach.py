@@ -14,6 +14,10 @@ from vault.log.mentions import Place, mentions_of, replies_from, text_key
 from vault.log.targets import Target
 
 _TURN = "SELECT seq, memory, prompted, request, result, trace FROM turns WHERE space = ?"
+_VERSIONS = (
+    "SELECT id, versions.session, memories.seq, versions.text, versions.details "
+    "FROM versions JOIN memories USING (space, id) WHERE space = ?"
+)
 
 
 @dataclass
@@ -24,6 +28,8 @@ class Reach:
     """The memories to delete, by space: the target's, and the LLM replies that drew on them."""
     retired: int = 0
     """How many of them are earlier versions."""
+    amended: int = 0
+    """How many versions of amended memories go too."""
     resent: set[tuple[str, str]] = field(default_factory=set)
     """(space, text key) of those that a client has resent to an LLM."""
     stripped: set[Place] = field(default_factory=set)
@@ -61,6 +67,10 @@ class _Follower:
 
     def run(self) -> Reach:
         reach = self._reach
+        for version in self._target.versions:
+            rows = self._sql.run(f"{_VERSIONS} AND id = ? AND versions.seq = ?", self._target.space, *version)
+            reach.amended += len(rows)
+            self._follow_texts(self._target.space, version[:1], rows)
         while self._pending:
             space, ids = self._pending.popitem()
             self._hold([space])
@@ -74,16 +84,26 @@ class _Follower:
         return reach
 
     def _follow_memories(self, space: str, ids: Sequence[str]) -> None:
+        among = f"AND id IN ({slots(ids)})"
+        statement = f"SELECT id, session, seq, text, details, retired FROM memories WHERE space = ? {among}"
+        rows, earlier = (
+            self._sql.run(statement, space, *ids),
+            self._sql.run(f"{_VERSIONS} {among}", space, *ids),
+        )
+        self._reach.gone[space].update(row[0] for row in rows)
+        self._reach.retired += sum(row[-1] is not None for row in rows)
+        self._reach.amended += len(earlier)
+        self._follow_texts(space, ids, [*earlier, *(row[:-1] for row in rows)])
+
+    def _follow_texts(self, space: str, ids: Sequence[str], rows: Sequence[Row]) -> None:
+        """A turn names a memory and not its version, so under an id stand the words of them all."""
         said: dict[str, tuple[str, bytes]] = {}
-        for memory_id, session, seq, retired, stored, details in self._sql.run(
-            "SELECT id, session, seq, retired, text, details FROM memories "
-            f"WHERE space = ? AND id IN ({slots(ids)})",
-            *(space, *ids),
-        ):
-            self._reach.gone[space].add(memory_id)
-            self._reach.retired += retired is not None
-            text = to_text(stored)
-            said[memory_id] = said[text_key(text) or memory_id] = text, details
+        for memory_id, session, seq, stored, details in rows:
+            text = words = to_text(stored)
+            if memory_id in said:
+                words += f" {said[memory_id][0]} {unpack(said[memory_id][1]).get('speaker', '')}"
+            said[text_key(text) or memory_id] = text, details
+            said[memory_id] = words, details
             if session is not None and self._has_turn_from(first := Place(space, session, seq)):
                 self._carry(first, *said[memory_id]).said.add(text)  # resent history has no turn
         found = mentions_of(self._sql, space, said)

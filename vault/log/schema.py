@@ -84,13 +84,20 @@ CREATE TABLE mentions (
 );
 CREATE INDEX mentions_by_turn ON mentions (space, reader, session, seq);
 DROP TABLE readers;
+CREATE TABLE versions (
+    space {name} NOT NULL, id {name} NOT NULL, seq BIGINT NOT NULL, replaced_at TEXT NOT NULL,
+    role TEXT NOT NULL, session {name}, setup TEXT NOT NULL, embedder TEXT NOT NULL, at TEXT NOT NULL,
+    details {bytes} NOT NULL, text {bytes} NOT NULL, spans {bytes} NOT NULL, vectors {bytes} NOT NULL,
+    PRIMARY KEY (space, id, seq)
+);
+CREATE INDEX versions_by_session ON versions (space, session) WHERE session IS NOT NULL;
 """
 
 MIGRATIONS = (_FORMAT_1, _FORMAT_2)
 FORMAT = len(MIGRATIONS)
 TABLES = (
     "setups", "flips", "api_keys", "spaces", "memories", "documents", "events", "sessions", "turns",
-    "prompts", "mentions", "receipts", "marks", "meta",
+    "prompts", "mentions", "versions", "receipts", "marks", "meta",
 )  # fmt: skip
 
 

@@ -9,12 +9,16 @@ from vault.log.database import Sql
 
 @dataclass(frozen=True, slots=True)
 class Target:
-    """Memories, retired ones among them, and sessions with all their turns. `whole` is the entire space."""
+    """Memories, retired ones among them, and sessions with all their turns. `whole` is the entire space.
+
+    `versions` are (id, seq) of earlier versions that go although their memory stays.
+    """
 
     space: str
     memories: tuple[str, ...] = ()
     sessions: tuple[str, ...] = ()
     whole: bool = False
+    versions: tuple[tuple[str, int], ...] = ()
 
 
 Finder = Callable[[Sql], Target | None]
@@ -38,7 +42,10 @@ def source(space: str, source: str, sql: Sql) -> Target | None:
 def session(space: str, session: str, sql: Sql) -> Target | None:
     ids = _column(sql, "SELECT id FROM memories WHERE space = ? AND session = ?", space, session)
     names = _column(sql, "SELECT session FROM sessions WHERE space = ? AND session = ?", space, session)
-    return Target(space, ids, names) if ids or names else None
+    said = sql.run("SELECT id, seq FROM versions WHERE space = ? AND session = ?", space, session)
+    staying = {memory_id for memory_id, _ in said}.difference(ids)
+    versions = tuple(row for row in said if row[0] in staying)
+    return Target(space, ids, names, versions=versions) if ids or names or versions else None
 
 
 def space(space: str, sql: Sql) -> Target | None:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from vault.log import versions
 from vault.log.codec import MEMORY_COLUMNS, pack, pack_memory, pack_passages
 from vault.log.database import Row, StaleWriteError, Transaction, in_groups, slots
 from vault.log.heads import advance
@@ -12,7 +13,7 @@ from vault.log.mentions import Kind, Place, add_mentions, add_resent, erased_mar
 from vault.log.receipts import Receipt, store_reply
 from vault.log.traces import named
 from vault.log.turns import Json, Session, Turn, read_session, strip_turn
-from vault.records import Episode, Link
+from vault.records import Episode, Link, Version
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +62,17 @@ class Write:
             *(len(rows), digestion, self._space),
         )
 
+    def amend(self, amendments: Sequence[versions.Amendment]) -> None:
+        """Give memories new versions. At most once a write."""
+        if changing := [each for each in amendments if each.changes]:
+            for amendment in changing:
+                versions.amend(self._transaction, self._space, self.seq, amendment)
+            self._event("amend", [(each.before.id, each.rewords) for each in changing])
+            self._transaction.run("UPDATE spaces SET changed = head WHERE space = ?", self._space)
+
+    def restore_versions(self, earlier: Sequence[Version]) -> None:
+        versions.restore(self._transaction, self._space, earlier)
+
     def retire_sources(self, sources: Sequence[str]) -> None:
         self._retire("source", sources)
 
@@ -85,6 +97,10 @@ class Write:
     def expect_keys(self, keys: Sequence[str], known: set[str]) -> None:
         if known_keys(self._transaction, self._space, keys) != known:
             raise StaleWriteError("another write changed these imported messages meanwhile")
+
+    def expect_no_change(self, seq: int) -> None:
+        if self._heads[self._space].changed > seq:
+            raise StaleWriteError("another write changed this space's memories meanwhile")
 
     def expect_new_ids(self, ids: Sequence[str]) -> None:
         if known_ids(self._transaction, self._space, ids):
