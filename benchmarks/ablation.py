@@ -11,6 +11,7 @@ from benchmarks.harness import print_table
 from benchmarks.locomo import scored
 from benchmarks.scoring import recall_at
 from runtime import ChatRuntime, RuntimeConfig
+from runtime.language.acts import as_question
 from runtime.turn import Turn
 from vault import weights
 
@@ -35,8 +36,7 @@ def main() -> None:
             remember(runtime, conversation.name, conversation.items)
             with runtime.journal.open_view(conversation.name, None) as scene:
                 fields = (
-                    (Turn(scene).commit_ingest(q.text, as_question=True), q.gold)
-                    for q in scored(conversation)
+                    (Turn(scene).commit_ingest(as_question(q.text)), q.gold) for q in scored(conversation)
                 )
                 cases += [(scene.vaults[0], field, gold) for field, gold in fields]
         rows = []

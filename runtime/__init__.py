@@ -7,7 +7,16 @@ import os
 from typing import TYPE_CHECKING
 
 from runtime.config import RuntimeConfig
-from runtime.messages import Citation, GateVerdict, Message, Recalled, ReservedPosition, TurnResult
+from runtime.messages import (
+    Citation,
+    Context,
+    ContextItem,
+    GateVerdict,
+    Message,
+    Recalled,
+    ReservedPosition,
+    TurnResult,
+)
 from vault.errors import FieldwalkError
 
 if TYPE_CHECKING:
@@ -19,6 +28,8 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 __all__ = [
     "ChatRuntime",
     "Citation",
+    "Context",
+    "ContextItem",
     "FieldwalkError",
     "GateVerdict",
     "Message",

@@ -1,6 +1,7 @@
 """`ChatRuntime`: tell it things, ask it things."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
@@ -8,8 +9,10 @@ from typing import Any, Self
 from runtime.config import RuntimeConfig
 from runtime.field.scale import scale_of
 from runtime.journal import Journal, retry_on_conflict
-from runtime.messages import Message, Recalled, TurnRequest, TurnResult
+from runtime.messages import Context, Message, Recalled, TurnRequest, TurnResult
 from runtime.models import load_models
+from runtime.retrieve.budget import DEFAULT_TOKENS, check_budget
+from runtime.retrieve.results import as_context, as_recalled
 from runtime.turn import Turn
 from vault.log import open_log
 
@@ -48,21 +51,31 @@ class ChatRuntime:
         also_read: Sequence[str] = (),
         idempotency_key: str | None = None,
         history: Sequence[Mapping[str, Any]] = (),
+        ask: bool = False,
     ) -> TurnResult:
         """Take one turn. What it tells is stored with it, whatever the gate says."""
         request = TurnRequest(
-            text, space, session, speaker, at, remember, tuple(also_read), idempotency_key, tuple(history)
+            text,
+            space,
+            session,
+            speaker,
+            at,
+            remember,
+            tuple(also_read),
+            idempotency_key,
+            tuple(history),
+            ask,
         )
         if earlier := self.journal.earlier_reply(request):
             return earlier
         with self.journal.open_turn(request) as log:
-            turn = Turn(log.scene)
-            if not turn.utterance.asks:
-                turn.commit_ingest(text)
+            turn, said = Turn(log.scene), log.scene.utterance
+            if not said.asks:
+                turn.commit_ingest(said)
                 return log.finish(turn.noted())
 
             unified = log.scene.config.unified_ingest
-            field = turn.commit_ingest(text) if unified else turn.probe_ingest(text)
+            field = turn.commit_ingest(said) if unified else turn.probe_ingest(said)
             gate = turn.check_gate(field)
             if gate.fired:
                 return log.finish(turn.refused(gate))
@@ -70,8 +83,26 @@ class ChatRuntime:
             if unified:
                 walk = turn.generate(field, prebuilt_first_recall=gate.hits)
             else:
-                walk = turn.generate(turn.commit_ingest(text))
+                walk = turn.generate(turn.commit_ingest(said))
             return log.finish(turn.realized(gate, walk))
+
+    def context(
+        self,
+        text: str,
+        *,
+        space: str = "default",
+        session: str | None = None,
+        speaker: str | None = None,
+        at: datetime | None = None,
+        also_read: Sequence[str] = (),
+        max_tokens: int = DEFAULT_TOKENS,
+    ) -> Context:
+        """The briefing that the session's next turn would get: ungated, and without side effects."""
+        budget = check_budget(max_tokens)
+        request = TurnRequest(text, space, session, speaker, at, also_read=tuple(also_read), ask=True)
+        with self.journal.open_scene(request) as scene:
+            turn = Turn(scene)
+            return as_context(turn.brief(turn.generate(turn.commit_ingest(scene.utterance)), budget))
 
     def recall(
         self,
@@ -81,9 +112,13 @@ class ChatRuntime:
         k: int = 10,
         walk: bool = True,
         session: str | None = None,
+        speaker: str | None = None,
+        at: datetime | None = None,
+        also_read: Sequence[str] = (),
     ) -> list[list[Recalled]]:
         """What each query would retrieve as the session's next turn: ungated, and without side effects."""
-        return [self._recall(query, space, k, walk, session) for query in queries]
+        asked = TurnRequest("", space, session, speaker, at, also_read=tuple(also_read), ask=True)
+        return [self._recall(replace(asked, text=query), k, walk) for query in queries]
 
     def remember(
         self, messages: Sequence[Message], *, space: str = "default", idempotency_key: str | None = None
@@ -100,14 +135,16 @@ class ChatRuntime:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _recall(self, query: str, space: str, k: int, walk: bool, session: str | None) -> list[Recalled]:
-        with self.journal.open_view(space, session) as scene:
+    def _recall(self, request: TurnRequest, k: int, walk: bool) -> list[Recalled]:
+        with self.journal.open_scene(request) as scene:
             turn = Turn(scene, depth=k)
-            found = turn.retrieve(turn.commit_ingest(query, as_question=True), walk)
-        return [
-            Recalled(each.id, each.ref, each.text, round(score, 4), each.speaker, each.at)
-            for each, score in found[:k]
-        ]
+            field = turn.commit_ingest(scene.utterance)
+            found = (
+                turn.rank(turn.generate(field)).hits
+                if walk
+                else [(h, h.score) for h in turn.shelf.recall(field)]
+            )
+        return [as_recalled(hit, score) for hit, score in found[:k]]
 
 
 def _open_journal(config: RuntimeConfig, data: str | Path | None) -> Journal:

@@ -29,7 +29,8 @@ class Gate:
         verdicts, passed = [], False
         for part, found in zip(field.parts or [field], of_parts or [hits], strict=True):
             candidates = judge.weigh(part.question, found)
-            verdicts.append(assess(part.question, candidates, judge.vocabulary, strictness))
+            scrutinised = judge.scrutinise(part.question, found, candidates)
+            verdicts.append(assess(part.question, scrutinised, judge.vocabulary, strictness))
             grounded = verdicts[-1].reason is None
             hopeless = verdicts[-1].reason in ("unknown_name", "unclear_reference")
             passed = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, Literal
 
 Outcome = Literal["answered", "refused", "noted", "ungrounded"]
@@ -27,7 +27,7 @@ class TurnRequest:
     """One chat turn as the caller sent it.
 
     `history` holds the caller's own chat messages (system prompt, earlier turns, tool results) for an
-    LLM's prompt. They are never evidence.
+    LLM's prompt. They are never evidence. `ask` takes the whole text as a question, and stores nothing.
     """
 
     text: str
@@ -39,11 +39,12 @@ class TurnRequest:
     also_read: tuple[str, ...] = ()
     idempotency_key: str | None = None
     history: tuple[Mapping[str, Any], ...] = ()
+    ask: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Citation:
-    """A source of a reply. `quote` is a verbatim part of the memory."""
+    """A source of a reply. `quote` is a verbatim part of the memory. `day` is its speaker's date."""
 
     memory_id: str
     ref: str | None
@@ -51,6 +52,7 @@ class Citation:
     speaker: str | None
     at: datetime
     space: str
+    day: date | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,3 +101,31 @@ class Recalled:
     score: float
     speaker: str | None
     at: datetime
+    role: str = "user"
+    session: str | None = None
+    title: str | None = None
+    metadata: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    space: str = "default"
+
+
+@dataclass(frozen=True, slots=True)
+class ContextItem:
+    """A verbatim part of a memory. `superseded` is a hint that something later changed what it says."""
+
+    memory_id: str
+    ref: str | None
+    space: str
+    quote: str
+    speaker: str | None
+    role: str
+    at: datetime
+    superseded: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """A briefing. `text` is ready for a prompt and holds every item's quote, oldest first."""
+
+    text: str
+    tokens: int
+    items: tuple[ContextItem, ...]

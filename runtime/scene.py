@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from runtime.config import RuntimeConfig
+from runtime.language.acts import Utterance
 from runtime.messages import TurnRequest, TurnResult
 from runtime.models import Models
 from vault.records import Memory
@@ -23,6 +24,7 @@ class Scene:
 
     turn_id: str
     request: TurnRequest
+    utterance: Utterance
     session: str
     at: datetime
     config: RuntimeConfig

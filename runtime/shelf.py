@@ -44,6 +44,16 @@ class Shelf:
             for hits, field in zip(merged, fields, strict=True)
         ]
 
+    def recall_wide(self, field: Field, count: int) -> list[Hit]:
+        """Hits to fill a briefing with. They are no step of the walk, and are not counted as one."""
+        with self._stopwatch.stage("recall"):
+            return [hit for vault in self.vaults for hit in vault.recall(field, count)]
+
+    def unranked(self, memory: Memory) -> Hit:
+        """A memory that was reached without a recall, as a hit."""
+        vault = self.vault_of(memory)
+        return Hit(vault.space, memory, ((0, len(memory.text)),), 0.0, 0.0, vault.order(memory.id))
+
     def would_recall(self, hits: Sequence[Hit] | None, field: Field) -> bool:
         """Whether these are the hits of this very field on the vaults as they now stand."""
         return isinstance(hits, Hits) and hits.field is field and hits.state == self._state()

@@ -9,7 +9,7 @@ from runtime.field import FieldState
 from runtime.messages import Outcome
 from runtime.revision import Statement
 from runtime.scene import Scene
-from runtime.walk import Walk
+from runtime.walk.finding import Finding
 from runtime.walk.trail import Step
 from vault.field import Hit
 
@@ -62,7 +62,7 @@ def describe_step(step: Step) -> dict[str, Any]:
     }
 
 
-def describe_findings(walk: Walk) -> dict[str, Any]:
+def describe_findings(findings: Sequence[Finding]) -> dict[str, Any]:
     return {
         "support": [
             {
@@ -70,7 +70,7 @@ def describe_findings(walk: Walk) -> dict[str, Any]:
                 "score": round(each.verdict.score, 4),
                 "signals": rounded(each.verdict.signals),
             }
-            for each in walk.findings
+            for each in findings
         ],
         "superseded": [
             {
@@ -79,7 +79,7 @@ def describe_findings(walk: Walk) -> dict[str, Any]:
                 "by_memory_id": new.memory.id,
                 "by_quote": new.text,
             }
-            for each in walk.findings
+            for each in findings
             for old, new in each.superseded
         ],
     }

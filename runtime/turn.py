@@ -8,21 +8,22 @@ from typing import Any
 from runtime import realizer
 from runtime.field import Dialogue, FieldState, SessionState
 from runtime.gate import GateCheck, default_gate
-from runtime.language.acts import split_turn
+from runtime.language.acts import Utterance
 from runtime.language.vocabulary import Vocabulary
 from runtime.llm import build_prompt
 from runtime.messages import Citation, GateVerdict, Outcome, ReservedPosition, TurnResult
 from runtime.reserved import cite_reserved, reserve, with_reserved
+from runtime.retrieve.briefing import Briefing, brief
 from runtime.revision import Statement
 from runtime.scene import Decision, Scene
 from runtime.shelf import Shelf
 from runtime.stopwatch import Stopwatch
 from runtime.support.judge import Judge
 from runtime.trace import describe_field, describe_findings, describe_step, rounded, trace_hash
-from runtime.walk import Walk, generate, retrieve
+from runtime.walk import Ranking, Walk, findings_of, generate, rank
+from runtime.walk.finding import Finding
 from runtime.walk.trail import Step
 from vault.field import Hit
-from vault.records import Memory
 
 
 class Turn:
@@ -30,7 +31,7 @@ class Turn:
         """`depth` asks each recall for more hits than a turn weighs, for callers who list them."""
         embedder, config = scene.models.embedder, scene.config
         self.scene = scene
-        self.utterance = split_turn(scene.request.text)
+        self.utterance = scene.utterance
         self._stopwatch = Stopwatch()
         self._before = SessionState.load(scene.dialogue, embedder.identity)
         vocabulary = Vocabulary(scene.vaults, embedder.is_word)
@@ -41,15 +42,15 @@ class Turn:
         )
         self._fields: dict[str, FieldState] = {}
 
-    def probe_ingest(self, text: str) -> FieldState:
+    def probe_ingest(self, utterance: Utterance) -> FieldState:
         with self._stopwatch.stage("field"):
-            self._fields["probe"] = self.dialogue.probe_ingest(text)
+            self._fields["probe"] = self.dialogue.probe_ingest(utterance)
         return self._fields["probe"]
 
-    def commit_ingest(self, text: str, *, as_question: bool = False) -> FieldState:
+    def commit_ingest(self, utterance: Utterance) -> FieldState:
         """The commit, then the drive bias."""
         with self._stopwatch.stage("field"):
-            field = self.dialogue.commit_ingest(text, as_question=as_question)
+            field = self.dialogue.commit_ingest(utterance)
             self._fields["committed"] = self.dialogue.bias(field, self.scene.config.drives)
         return self._fields["committed"]
 
@@ -59,11 +60,29 @@ class Turn:
 
     def generate(self, field: FieldState, prebuilt_first_recall: list[Hit] | None = None) -> Walk:
         with self._stopwatch.stage("walk"):
-            strictness = self.scene.config.gate_strictness
-            return generate(field, self.shelf, self.judge, strictness, self.scene.at, prebuilt_first_recall)
+            return generate(field, self.shelf, self.judge, prebuilt_first_recall)
 
-    def retrieve(self, field: FieldState, walk: bool) -> list[tuple[Memory, float]]:
-        return retrieve(field, self.shelf, self.judge, self.scene.at, walk)
+    def rank(self, walk: Walk) -> Ranking:
+        with self._stopwatch.stage("walk"):
+            return rank(walk.trails, self.shelf, self.scene.at)
+
+    def brief(self, walk: Walk, budget: int) -> Briefing:
+        scene, ranking = self.scene, self.rank(walk)
+        with self._stopwatch.stage("brief"):
+            own = scene.told.id if scene.told else None
+            return brief(
+                walk.first.field,
+                ranking,
+                self.shelf,
+                budget,
+                today=scene.at,
+                asker=scene.request.speaker,
+                own=own,
+            )
+
+    def conclude(self, walk: Walk) -> Sequence[Finding]:
+        with self._stopwatch.stage("walk"):
+            return findings_of(walk, self.shelf, self.judge, self.scene.config.gate_strictness, self.scene.at)
 
     def noted(self) -> Decision:
         surface = realizer.NOTED if self.scene.request.remember else realizer.NOT_KEPT
@@ -83,29 +102,28 @@ class Turn:
 
     def realized(self, check: GateCheck, walk: Walk) -> Decision:
         """The walk ran: its answer, or its own refusal."""
-        best = max(walk.findings, key=lambda finding: (bool(finding.evidence), finding.verdict.score))
+        findings = self.conclude(walk)
+        best = max(findings, key=lambda finding: (bool(finding.evidence), finding.verdict.score))
         gate = GateVerdict(False, best.verdict.reason, round(best.verdict.score, 4))
         trace = {
             "steps": list(map(describe_step, walk.steps)),
             "gate_signals": rounded(check.verdict.signals),
-            **describe_findings(walk),
+            **describe_findings(findings),
         }
         if not best.evidence:
-            return self._decide("refused", realizer.reply(walk.findings, None), gate, trace)
+            return self._decide("refused", realizer.reply(findings, None), gate, trace)
         with self._stopwatch.stage("realize"):
             evidence: Sequence[Statement] = list(
-                dict.fromkeys(each for found in walk.findings for each in found.evidence)
+                dict.fromkeys(each for found in findings for each in found.evidence)
             )
-            episodes = [each for found in walk.findings for each in found.episodes]
+            episodes = [each for found in findings for each in found.episodes]
             position = reserve(walk.steps[0].field.question.text, evidence, episodes, self.scene.config)
             evidence = cite_reserved(position, evidence, episodes)
-            surface = with_reserved(
-                realizer.reply(walk.findings, self.scene.request.speaker), position, evidence
-            )
-            answer = "; ".join(found.answer for found in walk.findings if found.answer) or None
+            surface = with_reserved(realizer.reply(findings, self.scene.request.speaker), position, evidence)
+            answer = "; ".join(found.answer for found in findings if found.answer) or None
             self.dialogue.attend(answer, best.evidence[0].text, [each.memory.id for each in evidence])
             self._touch(
-                [*evidence, *(each for found in walk.findings for pair in found.superseded for each in pair)]
+                [*evidence, *(each for found in findings for pair in found.superseded for each in pair)]
             )
         return self._decide("answered", surface, gate, trace, answer, evidence, position)
 
@@ -163,6 +181,7 @@ class Turn:
             memory.speaker,
             memory.at,
             self.shelf.vault_of(memory).space,
+            memory.local.date(),
         )
 
     def _touch(self, statements: Sequence[Statement]) -> None:

@@ -17,6 +17,7 @@ from vault.errors import FieldwalkError, InvalidInputError
 COMMANDS = {
     "serve": "run the server",
     "chat": "talk to a running server from the terminal",
+    "context": "print the memories that bear on a question, for a prompt",
     "import": "load documents, chat exports or an exported space",
     "forget": "erase a memory, a fact, a session or a space, or see what that would take",
     "replay": "rerun recorded turns, as they were or under other settings",

@@ -24,13 +24,18 @@ TERMINAL_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("message", nargs="*", metavar="MESSAGE", help="say this and exit")
+    add_turn_options(parser)
+    parser.add_argument("--ask", action="store_true", help="take every message as a question")
+    parser.add_argument("--no-remember", action="store_true", help="make no memories")
+    parser.add_argument("--json", action="store_true", help="print each reply as a line of JSON")
+    add_client_options(parser)
+
+
+def add_turn_options(parser: ArgumentParser) -> None:
     parser.add_argument("--space", default="default", help="whose memory (default: %(default)s)")
     parser.add_argument("--session", help="continue this session (default: a new one)")
     parser.add_argument("--speaker", help='who "I" is')
     parser.add_argument("--also-read", action="append", metavar="SPACE", help="answer from this space too")
-    parser.add_argument("--no-remember", action="store_true", help="make no memories")
-    parser.add_argument("--json", action="store_true", help="print each reply as a line of JSON")
-    add_client_options(parser)
 
 
 def run(args: Namespace) -> int:
@@ -52,7 +57,7 @@ def _converse(server: Connection, args: Namespace) -> int:
             if line == "/new":
                 session = None
             elif line == "/why" and last:
-                _show(_explain(server.call("GET", space_path(args.space, "turns", last["turn_id"]))))
+                show(_explain(server.call("GET", space_path(args.space, "turns", last["turn_id"]))))
             elif re.fullmatch(r"/\w+", line):
                 print(HELP)
             else:
@@ -82,11 +87,12 @@ def _turn(server: Connection, args: Namespace, text: str, session: str | None) -
         "speaker": args.speaker,
         "remember": not args.no_remember,
         "also_read": args.also_read,
+        "ask": args.ask,
     }
     # Serialised here as ASCII, since a terminal in another encoding yields text that UTF-8 cannot hold.
     headers = {"Content-Type": "application/json", "Idempotency-Key": uuid.uuid4().hex}
     reply = server.call("POST", space_path(args.space, "chat"), content=json.dumps(body), headers=headers)
-    _show(json.dumps(reply) if args.json else _with_sources(reply))
+    show(json.dumps(reply) if args.json else _with_sources(reply))
     return reply
 
 
@@ -94,7 +100,8 @@ def _with_sources(reply: dict[str, Any]) -> str:
     """The surface, and the quotes that it does not already hold, as an LLM's does not."""
     unquoted = [citation for citation in reply["citations"] if citation["quote"] not in reply["surface"]]
     sources = (
-        f'  "{c["quote"]}" ({c["speaker"] or c["ref"] or c["space"]}, {c["at"][:10]})' for c in unquoted
+        f'  "{c["quote"]}" ({c["speaker"] or c["ref"] or c["space"]}, {c["day"] or c["at"][:10]})'
+        for c in unquoted
     )
     return "\n".join([reply["surface"], *sources])
 
@@ -110,6 +117,6 @@ def _explain(trace: dict[str, Any]) -> str:
     return "\n".join(lines)
 
 
-def _show(text: str) -> None:
+def show(text: str) -> None:
     """A memory may hold escape sequences; they must not reach the terminal."""
     print(TERMINAL_CONTROLS.sub("", text), flush=True)

@@ -12,7 +12,7 @@ from api.http.errors import install_error_handlers
 from api.http.guard import Guard
 from api.http.logs import RequestLog
 from api.http.openapi import DESCRIPTION, ERRORS, complete_openapi
-from api.http.routes import admin, erasure, facts, health, history, imports, memories, spaces, turns
+from api.http.routes import admin, context, erasure, facts, health, history, imports, memories, spaces, turns
 from api.http.services import Services
 from api.http.warnings import UnknownParameters
 from api.version import VERSION
@@ -51,6 +51,7 @@ def create_app(resolved: ResolvedConfig, log: Log) -> FastAPI:
 def _routers(services: Services) -> list[APIRouter]:
     return [
         turns.router,
+        context.router,
         memories.router,
         history.router,
         imports.router,

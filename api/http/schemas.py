@@ -1,7 +1,7 @@
 """The bodies of requests and replies."""
 
 import difflib
-from datetime import datetime
+from datetime import date, datetime
 from typing import Annotated, Any, Literal
 
 from fastapi import Header, Query
@@ -17,6 +17,7 @@ IdempotencyKey = Annotated[
 ]
 OptionalName = Annotated[Name | None, BeforeValidator(lambda name: None if name == "" else name)]
 """Empty stands for none, which is how forms and several HTTP clients send a missing value."""
+OtherSpaces = Annotated[tuple[Name, ...], MAX_ITEMS, COUNTED]
 Cursor = Annotated[OptionalName, Query(description="The `next_cursor` of the page before.")]
 
 
@@ -66,8 +67,10 @@ class ChatIn(RequestBody):
     """When it was said. The default is now."""
     remember: StrictBool = True
     """False makes no memory from this turn. The turn is still logged, until its session is deleted."""
-    also_read: Annotated[list[Name], MAX_ITEMS, COUNTED] | None = None
+    also_read: OtherSpaces = ()
     """Other spaces to answer from. They are not written to."""
+    ask: StrictBool = False
+    """True takes the whole text as a question, whatever its form, and stores nothing."""
 
 
 class CitationOut(Reply):
@@ -78,6 +81,8 @@ class CitationOut(Reply):
     speaker: str | None
     at: datetime
     space: str
+    day: date | None = None
+    """The date of `at` on its speaker's calendar."""
 
 
 class GateOut(Reply):
@@ -160,6 +165,12 @@ class RecallIn(RequestBody):
     """False gives the first step alone."""
     session: OptionalName = None
     """Recall as this session's next turn would."""
+    speaker: OptionalName = None
+    """Who "I" is."""
+    at: Instant | None = None
+    """When it is asked. The default is now."""
+    also_read: OtherSpaces = ()
+    """Other spaces to recall from."""
 
 
 class RecalledOut(Reply):
@@ -169,6 +180,11 @@ class RecalledOut(Reply):
     score: float
     speaker: str | None
     at: datetime
+    role: str
+    session: str | None
+    title: str | None
+    metadata: dict[str, Any]
+    space: str
 
 
 class RecallOut(Reply):

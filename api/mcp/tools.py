@@ -1,4 +1,4 @@
-"""The MCP tools: remember, ask, recall and forget. The caller is an LLM, so replies stay extractive."""
+"""The MCP tools. The caller is an LLM, so replies stay extractive."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,16 +14,18 @@ from pydantic import BaseModel, Field
 
 from api.http.access import caller_of
 from api.http.limits import Instant, Name, Text, TopK
+from api.http.routes.context import ContextOut, MaxTokens
 from api.http.schemas import ChatOut, RecalledOut
 from api.http.services import Services
 from api.version import VERSION
-from runtime.language.acts import split_turn
 from runtime.messages import Message, TurnRequest
+from runtime.retrieve.budget import DEFAULT_TOKENS
 from vault.errors import FieldwalkError
 
 INSTRUCTIONS = (
     "A memory that answers only from what it was told. Store what the user says with `remember`, in their "
-    "own words. Use `ask` for an answer with sources or an honest refusal, and `recall` to browse."
+    "own words. Before you reply, call `context` for the memories that bear on the turn. Use `ask` for an "
+    "answer with sources or an honest refusal, and `recall` to browse."
 )
 Space = Annotated[Name, Field(description="Whose memory to use.")]
 Speaker = Annotated[Name | None, Field(description='Who "I" is in the text.')]
@@ -73,14 +75,37 @@ class Tools:
     ) -> ChatOut:
         """Answer a question from memory, with quoted sources. The outcome is `refused` if memory has no
         answer. For a follow-up, pass the `session` of the last reply."""
-        text = question if split_turn(question).asks else f"{question.rstrip('.! ')}?"
         with _guarded(call, space):
             result = await self._services.take_turn(
-                TurnRequest(text, space, session, speaker, remember=False)
+                TurnRequest(question, space, session, speaker, remember=False, ask=True)
             )
         if result.outcome == "ungrounded":  # no LLM is called here, so the refusal stands
             result = replace(result, outcome="refused")
         return ChatOut.model_validate(result)
+
+    async def context(
+        self,
+        call: Call,
+        text: Text,
+        space: Space = "default",
+        speaker: Speaker = None,
+        session: Name | None = None,
+        max_tokens: MaxTokens = DEFAULT_TOKENS,
+    ) -> ContextOut:
+        """The memories that bear on a question or a request, dated and oldest first. Pass the user's
+        own words. Some lines may be off topic, and later ones may change earlier ones."""
+        services = self._services
+        with _guarded(call, space):
+            briefing = await services.run(
+                space,
+                services.runtime.context,
+                text,
+                space=space,
+                session=session,
+                speaker=speaker,
+                max_tokens=max_tokens,
+            )
+        return ContextOut.model_validate(briefing)
 
     async def recall(self, call: Call, query: Text, space: Space = "default", k: TopK = 5) -> Recollection:
         """The `k` memories nearest to a query, best first, with ids. They may be off topic or outdated."""
@@ -115,6 +140,7 @@ def session_manager(services: Services) -> StreamableHTTPSessionManager:
     tools = Tools(services)
     server.add_tool(tools.remember, annotations=ToolAnnotations(destructive_hint=False))
     server.add_tool(tools.ask, annotations=ToolAnnotations(read_only_hint=True))
+    server.add_tool(tools.context, annotations=ToolAnnotations(read_only_hint=True))
     server.add_tool(tools.recall, annotations=ToolAnnotations(read_only_hint=True))
     server.add_tool(tools.forget, annotations=ToolAnnotations(destructive_hint=True))
     # Stateless, so that any replica serves any call. The app's own middleware checks Host and Origin.

@@ -69,5 +69,6 @@ def _source(citation: Citation) -> str:
     quote = " ".join(citation.quote.splitlines())
     if len(quote) > QUOTE_CHARS:
         quote = quote[:QUOTE_CHARS].rsplit(" ", 1)[0] + " …"
-    origin = filter(None, (citation.speaker or citation.ref, f"{citation.at.day} {citation.at:%B %Y}"))
+    day = citation.day or citation.at
+    origin = filter(None, (citation.speaker or citation.ref, f"{day.day} {day:%B %Y}"))
     return f"“{quote}” ({', '.join(origin)})"

@@ -19,6 +19,7 @@ from benchmarks.speed.measure import (
 )
 from benchmarks.speed.peers import Chroma, Flat, K, Mem0
 from runtime import ChatRuntime
+from runtime.language.acts import as_question
 from runtime.turn import Turn
 
 SIZES = (1_000, 5_000, 50_000, 100_000)
@@ -64,7 +65,7 @@ def time_recalls(
 ) -> Figures:
     def search_alone(text: str) -> float:
         with runtime.journal.open_view("5000", None) as scene:
-            return timed(scene.vaults[0].recall, Turn(scene).commit_ingest(text, as_question=True), K)
+            return timed(scene.vaults[0].recall, Turn(scene).commit_ingest(as_question(text)), K)
 
     systems = {
         "Fieldwalk": timer(lambda text: runtime.recall([text], space="5000", k=K, walk=False)),

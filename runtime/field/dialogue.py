@@ -10,7 +10,7 @@ from runtime.field.rotation import Blade, rotate
 from runtime.field.scale import scale_of
 from runtime.field.state import FieldState, SessionState
 from runtime.field.weighting import field_of, strongest, weighted
-from runtime.language.acts import Utterance, split_turn
+from runtime.language.acts import Utterance
 from runtime.language.phrasing import parts_of
 from runtime.language.question import Question, read_question
 from runtime.language.reference import (
@@ -53,24 +53,17 @@ class Dialogue:
         self.state = state
         self._embedder, self._vocabulary, self._speaker, self._now = embedder, vocabulary, speaker, now
         self._embed = cache(stopwatch.stage("embed")(embedder.embed_query))
-        self._split = cache(split_turn)
 
     @property
     def last_dialogue_blade(self) -> Blade | None:
         return self.state.blade
 
-    def probe_ingest(self, text: str) -> FieldState:
+    def probe_ingest(self, utterance: Utterance) -> FieldState:
         """The field of the prompt alone."""
-        return self._advance(SessionState(), self._split(text))[0]
+        return self._advance(SessionState(), utterance)[0]
 
-    def commit_ingest(self, text: str, *, as_question: bool = False) -> FieldState:
-        """Turn the session's field toward the prompt: far on a new topic, little on a follow-up.
-
-        `as_question` reads a text that asks nothing, such as a few keywords, as if it did.
-        """
-        utterance = self._split(text)
-        if as_question and not utterance.asks:
-            utterance = Utterance("", text[-_ENDING:])
+    def commit_ingest(self, utterance: Utterance) -> FieldState:
+        """Turn the session's field toward the prompt: far on a new topic, little on a follow-up."""
         field, self.state = self._advance(self.state, utterance)
         return field
 
@@ -98,7 +91,7 @@ class Dialogue:
         told = utterance.tells[-_ENDING:]
         focus = merged(referents_in(told), state.focus)
         parts, leans = (
-            self._read(utterance.asks, state.question, focus)
+            self._read(utterance, state.question, focus)
             if utterance.asks
             else ([], resolve(told, "", state.focus) != told)
         )
@@ -139,11 +132,13 @@ class Dialogue:
             return Question(told, told, told, tuple(dict.fromkeys(terms(told))))
         return parts[0] if len(parts) == 1 else self._question(" ".join(part.text for part in parts))
 
-    def _read(self, asks: str, previous: str, focus: Sequence[Referent]) -> tuple[list[Question], bool]:
+    def _read(
+        self, utterance: Utterance, previous: str, focus: Sequence[Referent]
+    ) -> tuple[list[Question], bool]:
         """Each part made to stand alone, and whether the first had to lean on what came before."""
         questions: list[Question] = []
         leans = False
-        for part in parts_of(asks):
+        for part in [utterance.asks] if utterance.single else parts_of(utterance.asks):
             resolved = resolve(part, previous, focus)
             leans |= not questions and resolved != part
             questions.append(self._question(resolved))

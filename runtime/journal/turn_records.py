@@ -1,7 +1,8 @@
 """A turn's request and result as the log holds them. The keys here are part of the stored format."""
 
 from collections.abc import Mapping, Sequence
-from datetime import datetime
+from dataclasses import asdict
+from datetime import date, datetime
 from typing import Any
 
 from runtime.clock import at_offset, in_utc
@@ -21,6 +22,7 @@ def request_record(request: TurnRequest) -> dict[str, Any]:
         "at": request.at and in_utc(request.at),
         "remember": request.remember,
         "also_read": list(request.also_read),
+        **({"ask": True} if request.ask else {}),  # left out, so that older idempotency keys still match
     }
 
 
@@ -34,6 +36,7 @@ def read_request(space: str, record: Json, prompt: Json) -> TurnRequest:
         remember=record["remember"],
         also_read=tuple(record["also_read"]),
         history=tuple(prompt.get("history", ())),
+        ask=record.get("ask", False),
     )
 
 
@@ -94,11 +97,13 @@ def read_result(turn: Turn, prompt: Json) -> TurnResult:
 
 
 def _citation_record(citation: Citation) -> dict[str, Any]:
-    return {name: getattr(citation, name) for name in ("memory_id", "ref", "quote", "speaker", "at", "space")}
+    return asdict(citation) | {"day": citation.day and citation.day.isoformat()}
 
 
 def _read_citation(record: Mapping[str, Any]) -> Citation:
-    return Citation(**{**record, "at": datetime.fromisoformat(record["at"])})
+    at = datetime.fromisoformat(record["at"])
+    day = date.fromisoformat(record["day"]) if record.get("day") else at.date()
+    return Citation(**{**record, "at": at, "day": day})
 
 
 def local_time_of(turn: Turn) -> datetime:

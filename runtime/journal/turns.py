@@ -2,20 +2,20 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, replace
 
 from runtime.clock import in_utc, local_time, offset_of
-from runtime.config import RuntimeConfig
 from runtime.ingest import Digestion, Ingested, digest, ingest
 from runtime.journal.core import Core
 from runtime.journal.inputs import check_name, receipt_for
 from runtime.journal.turn_records import read_result, request_record, resent_keys, result_record
 from runtime.journal.viewer import viewer
 from runtime.journal.withholding import find_shown
-from runtime.language.acts import split_turn
+from runtime.language.acts import Utterance
 from runtime.messages import TurnRequest, TurnResult
 from runtime.scene import Decision, Scene
+from runtime.understand.turns import understand
 from vault.errors import ConflictError
 from vault.log.codec import new_id
 from vault.log.receipts import Receipt
@@ -65,17 +65,17 @@ class Turns(Core):
         """Locks are taken in one order: the session, the space's queue of writers, then the vaults."""
         space, names = request.space, spaces_read(request)
         name = new_id("ses") if request.session is None else check_name(request.session, "session")
-        utterance = split_turn(request.text)
+        utterance = understand(request)
         with self._queues.turn((space, name)), ExitStack() as writer, ExitStack() as vaults:
             stored = Session() if request.session is None else self.log.turns.session(space, name)
             session = viewer().resume(stored)
-            scene = self._empty_scene(request, name, session, self.config)
+            scene = self._empty_scene(request, utterance, name, session)
             started = time.perf_counter()
-            told = self._ingest(scene) if utterance.tells and request.remember else []
+            told = self._ingest(scene) if utterance.keeps and request.remember else []
             ingest_ms = _since(started)
             if told:
                 writer.enter_context(self._queues.turn(space))
-            staging = bool(told and utterance.asks)
+            staging = bool(told and utterance.tells and utterance.asks)
             views = vaults.enter_context(self.loaded.open(names, changing=space if staging else None))
             scene = replace(scene, vaults=tuple(view.vault for view in views))
             digestion = None
@@ -99,18 +99,33 @@ class Turns(Core):
             yield OpenTurn(scene, finish)
 
     @contextmanager
-    def open_view(self, space: str, session: str | None = None) -> Iterator[Scene]:
-        """The scene that the session's next turn would get. Nothing is written."""
-        request = TurnRequest("", check_name(space, "space"), session, remember=False)
-        state = Session() if session is None else viewer().resume(self.log.turns.session(space, session))
-        scene = self._empty_scene(request, session or "", state, self.config)
-        with self.loaded.open([space]) as (view,):
-            yield replace(scene, vaults=(view.vault,))
+    def open_scene(self, request: TurnRequest) -> Iterator[Scene]:
+        """The scene that this request would get as a turn. Nothing is written."""
+        names, name = spaces_read(request), request.session
+        state = Session() if name is None else viewer().resume(self.log.turns.session(request.space, name))
+        scene = self._empty_scene(request, understand(request), name or "", state)
+        with self.loaded.open(names) as views:
+            yield replace(scene, vaults=tuple(view.vault for view in views))
 
-    def _empty_scene(self, request: TurnRequest, name: str, session: Session, config: RuntimeConfig) -> Scene:
+    def open_view(self, space: str, session: str | None = None) -> AbstractContextManager[Scene]:
+        return self.open_scene(TurnRequest("", space, session, remember=False))
+
+    def _empty_scene(self, request: TurnRequest, utterance: Utterance, name: str, session: Session) -> Scene:
+        config = self.config
         at = local_time(request.at, config.zone)
         return Scene(
-            new_id("turn"), request, name, at, config, self.models, (), session.state, None, None, {}
+            new_id("turn"),
+            request,
+            utterance,
+            name,
+            at,
+            config,
+            self.models,
+            (),
+            session.state,
+            None,
+            None,
+            {},
         )
 
     def _ingest(self, scene: Scene) -> list[Ingested]:

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 from runtime.language.lexicon import any_of
 from runtime.language.sentences import Span, sentence_spans
+from runtime.understand.granted import grants
 from vault.terms import fold, terms
 
 _WH, _AUXILIARY, _SUBJECT = any_of("question_words"), any_of("auxiliaries"), any_of("subjects")
 _OPENERS = re.compile(rf"(?:{any_of('openers')}\b[\s,:!.-]*){{0,4}}")
 _TELLING = re.compile(
     rf"(?:(?:can|could|will|would) you )?(?:please )?"
-    rf"(?:{any_of('tellings')}\b|remember:? (?:i|we|(?:my|our) .* (?:is|are))\b(?!.*\?))"
+    rf"(?:{any_of('tellings')}\b|{any_of('keeping_verbs')}(?: \w+){{0,4}}?(?: that(?= \S+ \S)|:)"
+    r"|remember:? (?:i|we|(?:my|our) .* (?:is|are))\b(?!.*\?))"
 )
 _QUESTION_MARK = re.compile(r"""[?？؟][?!？！.\s)]*(?:[^\w"'”’]{0,8})$""")
 _DETERMINER = "(?:the|this|that|it|my|our|your)"
@@ -30,7 +32,9 @@ _NOT_A_QUESTION = re.compile(
 )
 _REQUEST = re.compile(
     rf"(?!i(?: forg[eo]t| can'?t remember| don'?t remember|'ve forgotten) (?!{_WH}|if|whether))"
-    r"(?!(?:name|list|recall|find)(?: is\b| of\b|:| price))"  # "Name is Ilse"
+    r"(?!(?:name|list|recall|find)(?: of\b|:| price))"
+    rf"(?!\w+(?: (?!(?:{_DETERMINER}|{_WH}|{_SUBJECT}|an?|me|us|if|all)\b)\S+){{0,3}}"
+    r" (?:is|are|was|were)\b)"  # "Draft two is due"
     rf"(?:{any_of('requests')}|{any_of('tasks')})\b(?![-'])"
 )
 _UNSPACED_QUESTION = re.compile(rf"{any_of('unspaced_questions')}(?!都|也)(?:[^。！]*$|。?$)")
@@ -46,10 +50,18 @@ _LONGEST_QUESTION = 600
 
 @dataclass(frozen=True, slots=True)
 class Utterance:
-    """Either part may be empty."""
+    """Either part may be empty. `grants` says that what it asks takes something for granted that is worth
+    keeping. With `single`, what it asks is one question, however many sentences it has."""
 
     tells: str
     asks: str
+    grants: bool = False
+    single: bool = False
+
+    @property
+    def keeps(self) -> bool:
+        """Whether the turn becomes a memory."""
+        return bool(self.tells) or self.grants
 
 
 def split_turn(text: str) -> Utterance:
@@ -64,7 +76,15 @@ def split_turn(text: str) -> Utterance:
     told = [text[slice(*span)] for number, (span, _) in enumerate(spans) if number not in chosen]
     if asks:
         told = [sentence for sentence in told if terms(without_openers(fold(sentence)))]
-    return Utterance(" ".join(told), asks[-_LONGEST_QUESTION:])
+    return Utterance(" ".join(told), asks[-_LONGEST_QUESTION:], bool(asks) and grants(asks))
+
+
+def as_question(text: str) -> Utterance:
+    """The whole text as what is asked, whatever its form: keywords, say, or a pasted error message."""
+    split = split_turn(text)
+    if split.asks and (not split.tells or len(text) > _LONGEST_QUESTION):
+        return Utterance("", split.asks)
+    return Utterance("", text.strip()[:_LONGEST_QUESTION], single=True)
 
 
 def acts(text: str) -> list[tuple[Span, bool]]:

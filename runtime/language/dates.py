@@ -66,6 +66,10 @@ def spell(moment: datetime) -> str:
     return f"{moment.day} {_MONTHS[moment.month - 1].title()} {moment.year}"
 
 
+def weekday(moment: datetime) -> str:
+    return _WEEKDAYS[moment.weekday()].title()
+
+
 def period_in(question: str, now: datetime) -> Period | None:
     """The time that a question names; with several, all that they span."""
     periods = [mention.period for mention in dates_in(question, now)]

@@ -9,14 +9,14 @@ from runtime.config import RuntimeConfig
 from runtime.config.sources import apply_settings
 from runtime.journal.recipes import as_stored
 from runtime.journal.setups import engine_version, recorded_settings
-from runtime.journal.turn_records import read_request, result_record
+from runtime.journal.turn_records import local_time_of, read_request, result_record
 from runtime.journal.turns import spaces_read
-from runtime.language.acts import split_turn
 from runtime.models import load_models
 from runtime.replay.past import PastSpace
 from runtime.replay.report import Excuse, Reply
 from runtime.replay.stage import Stage
 from runtime.scene import Decision, Scene
+from runtime.understand.turns import understand
 from vault.errors import ModelError
 from vault.log import Log
 from vault.log.turns import Turn
@@ -96,12 +96,17 @@ class Pass:
         told = self._past(self._space, stage).episode(turn.memory) if turn.memory else None
         vaults = tuple(self._past(name, stage).at(turn.reads[name]) for name in spaces_read(request))
         scene = Scene(
-            *(turn.id, request, turn.session, turn.at, stage.base_config, stage.models, vaults, state),
+            *(turn.id, request, understand(request), turn.session, local_time_of(turn)),
+            *(stage.base_config, stage.models, vaults, state),
             told=told.memory if told else None,
             ingest=None,
             timings_ms={},
         )
-        with staged(vaults[0], told) if told and split_turn(request.text).asks else nullcontext():
+        with (
+            staged(vaults[0], told)
+            if told and scene.utterance.tells and scene.utterance.asks
+            else nullcontext()
+        ):
             return stage.play(scene)
 
     def _past(self, name: str, stage: Stage) -> PastSpace:

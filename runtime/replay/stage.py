@@ -36,6 +36,7 @@ class Stage(Journal):
             remember=request.remember,
             also_read=request.also_read,
             history=request.history,
+            ask=request.ask,
         )
         return decisions[0]
 

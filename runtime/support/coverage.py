@@ -32,6 +32,11 @@ class Coverage:
             return 1.0 if self._question.period or self._question.kind == "overview" else 0.4
         return sum(weight * meets(term, found) for term, weight in self.weights.items())
 
+    def repeats(self, asked: Set[str]) -> bool:
+        """Whether the question is, for the most part, an earlier one with these terms."""
+        own = set(terms(self._question.text))
+        return len(own & asked) > 0.7 * len(own | asked)
+
     def uncovered(self, found: Set[str]) -> list[str]:
         return [term for term in self.weights if not meets(term, found)]
 

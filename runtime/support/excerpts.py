@@ -8,6 +8,7 @@ from runtime.language.acts import acts
 from runtime.language.reference import LEANS, leans_back, open_pronoun, referents_in
 from runtime.language.sentences import LONGEST_SENTENCE
 from runtime.support.coverage import Coverage
+from runtime.understand.granted import granted_in
 from vault.field import Hit, Span
 from vault.records import Memory
 from vault.store import VaultStore
@@ -21,10 +22,13 @@ _LOOK_BACK = 3
 
 @dataclass(frozen=True, eq=False)
 class Sentence:
+    """`within` has the terms of the request that takes this for granted, if it is no sentence of its own."""
+
     memory: Memory
     start: int
     end: int
     asks: bool = False
+    within: frozenset[str] = frozenset()
 
     @property
     def text(self) -> str:
@@ -100,7 +104,17 @@ def sentences_of(memory: Memory, spans: Sequence[Span]) -> list[Sentence]:
             if low + first < end and low + last > start:
                 marked = "?" in memory.text[low + first : low + last] or not is_reference_text(memory)
                 found.setdefault(low + last, Sentence(memory, low + first, low + last, asks and marked))
-    return list(found.values())
+    return [part for sentence in found.values() for part in _with_granted(sentence)]
+
+
+def _with_granted(sentence: Sentence) -> list[Sentence]:
+    """A request, followed by the part of it that is evidence."""
+    if not sentence.asks or is_reference_text(sentence.memory) or not (span := granted_in(sentence.text)):
+        return [sentence]
+    granted = Sentence(
+        sentence.memory, sentence.start + span[0], sentence.start + span[1], within=sentence.terms
+    )
+    return [sentence, granted]
 
 
 def excerpts_of(

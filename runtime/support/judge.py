@@ -49,12 +49,19 @@ class Judge:
         """The hits that come close to the best, as candidates, strongest first."""
         key = (question, *hits[: self._top_k])
         if key not in self._weighed:
-            places = _places(question, hits[: self._top_k])
-            found = self._reranked(question, self._shortlist(question, places))
-            if found and found[0].reranked and found[0].relevance < UNCONVINCED:
-                found = self._reranked(question, [*found, *self._second_look(question, places, found)])
-            self._weighed[key] = found
+            found = self._shortlist(question, _places(question, hits[: self._top_k]))
+            self._weighed[key] = sorted(found, key=lambda each: -each.strength)
         return self._weighed[key]
+
+    def scrutinise(
+        self, question: Question, hits: Sequence[Hit], found: Sequence[Candidate]
+    ) -> list[Candidate]:
+        """The candidates as the cross-encoder sees them, and more of long messages if none convinces."""
+        found = self._reranked(question, found)
+        if found and found[0].reranked and found[0].relevance < UNCONVINCED:
+            more = self._second_look(question, _places(question, hits[: self._top_k]), found)
+            return self._reranked(question, [*found, *more])
+        return found
 
     def weigh_bridged(
         self, question: Question, reached: Sequence[tuple[Hit, tuple[Sentence, ...]]]
@@ -66,7 +73,7 @@ class Judge:
                 for excerpt in islice(self._excerpts(hit, coverage), 1):
                     bridged = replace(excerpt, bridge=bridge)
                     found.append(replace(self._candidate(question, bridged, coverage), about=True))
-        return self._reranked(question, found)
+        return found
 
     def sentences(self, hit: Hit) -> list[Sentence]:
         key = (hit.space, hit.memory.id, hit.spans)
@@ -129,8 +136,10 @@ class Judge:
         self, question: Question, hits: Sequence[Hit], found: Sequence[Candidate]
     ) -> Iterator[Candidate]:
         """Further places in long messages, where one common word can outrank a paraphrase."""
-        coverage, seen = Coverage(question, self.vocabulary), {each.excerpt.hit for each in found}
-        unseen = (hit for hit in hits if is_long(hit.memory) and hit not in seen and _usable(question, hit))
+        coverage, seen = Coverage(question, self.vocabulary), {_place(each.excerpt.hit) for each in found}
+        unseen = (
+            hit for hit in hits if is_long(hit.memory) and _place(hit) not in seen and _usable(question, hit)
+        )
         for hit in islice(unseen, SECOND_LOOK):
             for excerpt in islice(self._excerpts(hit, coverage), 1):
                 yield self._candidate(question, excerpt, coverage)
@@ -146,7 +155,9 @@ class Judge:
         return min((cosine - scale.floor) / scale.span, 1.0) - 0.2
 
     def _excerpts(self, hit: Hit, coverage: Coverage) -> Iterator[Excerpt]:
-        return excerpts_of(hit, self.sentences(hit), coverage, self._shelf.vault_of(hit.memory))
+        """A request is no evidence for itself, when it is made again."""
+        sentences = [each for each in self.sentences(hit) if not coverage.repeats(each.within)]
+        return excerpts_of(hit, sentences, coverage, self._shelf.vault_of(hit.memory))
 
     def _candidate(self, question: Question, excerpt: Excerpt, coverage: Coverage) -> Candidate:
         key = excerpt.key
@@ -180,6 +191,10 @@ def _places(question: Question, hits: Sequence[Hit]) -> list[Hit]:
         for each in (hit.apart() if is_long(hit.memory) and len(hit.spans) > _READ_AS_ONE else [hit])
     )
     return sorted(places, key=lambda hit: -_impartial_score(question, hit))
+
+
+def _place(hit: Hit) -> object:
+    return hit.memory.id, hit.spans
 
 
 def _usable(question: Question, hit: Hit) -> bool:

@@ -1,13 +1,21 @@
-"""One ranking of all that a trail recalled."""
+"""One ranking of all that a walk recalled. `/recall` lists it, and a briefing is filled from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
 
 from runtime.language.phrasing import is_nested
+from runtime.revision import Statement, rerank
+from runtime.revision.cues import is_correction
+from runtime.shelf import Shelf
 from runtime.support.judge import is_subject
+from runtime.walk.standing import what_stands
 from runtime.walk.trail import Step, Trail
 from vault.field import Hit
+from vault.terms import terms
 
 Scored = dict[str, tuple[Hit, float]]
 
-RELEVANCE = 0.3
 SEEN = 2.0
 HOP = 2.5
 PLAIN_HOP = 6.0  # for a question that neither names a thing nor nests one in another
@@ -15,7 +23,39 @@ SIBLING = 0.35
 MENTION = 1.5
 
 
-def ranked(trail: Trail) -> list[tuple[Hit, float]]:
+@dataclass(frozen=True)
+class Ranking:
+    """`hits` are best first, each memory once. `superseded` has the ids of those plainly changed."""
+
+    hits: Sequence[tuple[Hit, float]]
+    superseded: frozenset[str] = frozenset()
+
+
+def rank(trails: Sequence[Trail], shelf: Shelf, now: datetime) -> Ranking:
+    """A revision stands just above what it replaced, and each part's best before any part's second."""
+    rankings = list(map(_ranked, trails))
+    top = max((ranking[0][1] for ranking in rankings if ranking), default=0.0)
+    best: Scored = {}
+    superseded: set[str] = set()
+    for trail, ranking in zip(trails, rankings, strict=True):
+        own = [each for each in trail.candidates if each.about]
+        settled = what_stands(trail.steps[0].field.question, own, None, shelf, now).settled
+        superseded.update(old.memory.id for old, new in settled.superseded if _plainly_replaces(new, old))
+        hits = {hit.memory.id: hit for hit, _ in ranking}
+        for memory, score in rerank([(hit.memory, score) for hit, score in ranking], settled):
+            level = score + top - ranking[0][1]
+            if memory.id not in best or level > best[memory.id][1]:
+                best[memory.id] = (hits.get(memory.id) or shelf.unranked(memory), level)
+    return Ranking(sorted(best.values(), key=lambda pair: -pair[1]), frozenset(superseded))
+
+
+def _plainly_replaces(new: Statement, old: Statement) -> bool:
+    """A wrong mark is worse than none, so one that would cover a message's other facts too is not made."""
+    linked = is_correction(new.memory.text) or not set(terms(old.text)).isdisjoint(terms(new.text))
+    return linked and set(terms(old.memory.text)) <= set(terms(old.text))
+
+
+def _ranked(trail: Trail) -> list[tuple[Hit, float]]:
     """Best first, each memory once. What a lead reached ranks just under the hit that led to it."""
     scores = _first_scores(trail)
     for step in trail.steps[1:]:
@@ -24,21 +64,9 @@ def ranked(trail: Trail) -> list[tuple[Hit, float]]:
 
 
 def _first_scores(trail: Trail) -> Scored:
-    """The cross-encoder lifts the hits that it saw above the least relevant of them; a follow-up seeks
-    something new; and each thing that the question names has its best passage at the top."""
+    """A follow-up seeks something new, and each thing that the question names has its best passage on top."""
     first = trail.steps[0]
-    relevance = {
-        each.excerpt.hit.memory.id: each.relevance
-        for each in reversed(trail.candidates)
-        if each.reranked and not each.hops
-    }
-    least = min(relevance.values(), default=0.0)
-    scores = {
-        hit: hit.score
-        + RELEVANCE * (relevance.get(hit.memory.id, least) - least)
-        - SEEN * (hit.memory.id in first.field.seen)
-        for hit in first.hits
-    }
+    scores = {hit: hit.score - SEEN * (hit.memory.id in first.field.seen) for hit in first.hits}
     top = max(scores.values(), default=0.0)
     for title in first.field.question.titles:
         about = [hit for hit in first.hits if is_subject(hit, title)]

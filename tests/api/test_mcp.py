@@ -49,6 +49,7 @@ def test_remember_ask_recall_forget(server, keys, mode):
         assert [tool.name for tool in (await client.list_tools()).tools] == [
             "remember",
             "ask",
+            "context",
             "recall",
             "forget",
         ]

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 
-from api.http.access import ReadSpace, WriteSpace
+from api.http.access import CallerDep, ReadSpace, WriteSpace
 from api.http.limits import Label, PageSize, PathName
 from api.http.schemas import (
     Cursor,
@@ -72,15 +72,9 @@ async def delete_memory(
 
 
 @router.post("/recall")
-async def recall(space: ReadSpace, body: RecallIn, services: ServicesDep) -> RecallOut:
+async def recall(space: ReadSpace, body: RecallIn, caller: CallerDep, services: ServicesDep) -> RecallOut:
     """A turn's own retrieval, without the gate and without side effects."""
-    results = await services.run(
-        space,
-        services.runtime.recall,
-        body.queries,
-        space=space,
-        k=body.k,
-        walk=body.walk,
-        session=body.session,
-    )
+    for other in body.also_read:
+        caller.require(other, param="also_read")
+    results = await services.run(space, services.runtime.recall, space=space, **dict(body))
     return RecallOut.model_validate({"results": results}, from_attributes=True)

@@ -44,15 +44,16 @@ async def chat(
     key: IdempotencyKey = None,
 ) -> ChatOut:
     """Tell, ask or both. A key that can only read may ask, and may tell only with `remember: false`."""
-    remember = body.remember
+    remember = body.remember and not body.ask
     if remember and caller.scope == "read":
         utterance = await services.run(space, split_turn, body.text)
         caller.require(space, write=bool(utterance.tells), param="remember")
         remember = False  # or an LLM's reply would be stored
-    also_read = tuple(body.also_read or ())
-    for other in also_read:
+    for other in body.also_read:
         caller.require(other, param="also_read")
-    request = TurnRequest(body.text, space, body.session, body.speaker, body.at, remember, also_read, key)
+    request = TurnRequest(
+        body.text, space, body.session, body.speaker, body.at, remember, body.also_read, key, ask=body.ask
+    )
     result = await services.take_turn(request)
     if services.realizer.upstream is None:
         return ChatOut.model_validate(result)

@@ -1,5 +1,6 @@
 import pytest
 
+from runtime.language.acts import split_turn
 from runtime.messages import Message
 from tests.support.turns import open_turn, runtime_with
 
@@ -8,4 +9,6 @@ from tests.support.turns import open_turn, runtime_with
 def test_a_title_is_found_whole_in_a_question(title):
     runtime = runtime_with(Message("A film by Odile Varga.", title=title))
     with open_turn(runtime) as turn:
-        assert turn.probe_ingest(f"Who made {title}?").question.titles == (title.removeprefix("The "),)
+        assert turn.probe_ingest(split_turn(f"Who made {title}?")).question.titles == (
+            title.removeprefix("The "),
+        )

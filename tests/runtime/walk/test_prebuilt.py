@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from runtime import realizer
+from runtime.language.acts import split_turn
 from tests.support.turns import NOW, open_turn, runtime_with
 from vault.records import Episode, Memory, Passage
 
@@ -17,12 +18,12 @@ def walked(turn, field, prebuilt):
     """The surface, and the recall calls that it took."""
     before = turn.shelf.calls
     walk = turn.generate(field, prebuilt_first_recall=prebuilt)
-    return realizer.reply(walk.findings, None), turn.shelf.calls - before
+    return realizer.reply(turn.conclude(walk), None), turn.shelf.calls - before
 
 
 def test_prebuilt_hits_save_a_recall_and_give_the_same_surface():
     with open_turn(runtime_with(*TOLD)) as turn:
-        field = turn.commit_ingest(ASKED)
+        field = turn.commit_ingest(split_turn(ASKED))
         surface, calls = walked(turn, field, None)
         assert "2290" in surface
         assert walked(turn, field, turn.check_gate(field).hits) == (surface, calls - 1)
@@ -30,8 +31,8 @@ def test_prebuilt_hits_save_a_recall_and_give_the_same_surface():
 
 def test_prebuilt_hits_of_another_field_are_ignored():
     with open_turn(runtime_with(*TOLD)) as turn:
-        other = turn.check_gate(turn.probe_ingest("What does my aunt breed?")).hits
-        field = turn.commit_ingest(ASKED)
+        other = turn.check_gate(turn.probe_ingest(split_turn("What does my aunt breed?"))).hits
+        field = turn.commit_ingest(split_turn(ASKED))
         assert walked(turn, field, other) == walked(turn, field, None)
         assert walked(turn, field, []) == walked(turn, field, None)
         assert walked(turn, replace(field, F=np.roll(field.F, 1)), turn.check_gate(field).hits)[1] == 1
@@ -39,7 +40,7 @@ def test_prebuilt_hits_of_another_field_are_ignored():
 
 def test_prebuilt_hits_of_an_older_vault_are_ignored():
     with open_turn(runtime_with(TOLD[1])) as turn:
-        field = turn.commit_ingest(ASKED)
+        field = turn.commit_ingest(split_turn(ASKED))
         stale = turn.check_gate(field).hits
         passage = Passage(0, len(TOLD[0]), turn.scene.models.embedder.embed_query(TOLD[0]))
         turn.scene.vaults[0].add([Episode(Memory("late", TOLD[0], NOW), (passage,))])

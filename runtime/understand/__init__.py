@@ -1,0 +1,1 @@
+"""What a turn tells and asks."""

@@ -1,0 +1,8 @@
+"""What a request tells and asks, worked out once for its turn."""
+
+from runtime.language.acts import Utterance, as_question, split_turn
+from runtime.messages import TurnRequest
+
+
+def understand(request: TurnRequest) -> Utterance:
+    return as_question(request.text) if request.ask else split_turn(request.text)

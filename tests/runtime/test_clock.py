@@ -1,0 +1,37 @@
+from datetime import UTC, datetime
+
+import pytest
+from pydantic import ValidationError
+
+from runtime import RuntimeConfig
+from runtime.journal.exports import export, restore
+from runtime.replay import replay
+from tests.support import app_client
+from tests.support.turns import runtime_with
+
+LATE = datetime.fromisoformat("2026-03-01T23:30-08:00")
+TOLD, ASKED = "I ran a marathon today.", "When did I run the marathon?"
+
+
+def test_the_speakers_day_survives_the_log_a_replay_and_an_export():
+    runtime, copy = runtime_with(), runtime_with()
+    runtime.chat(TOLD, at=LATE)
+    restore(copy.journal, export(runtime.journal.log, ["default"]))
+    for each in (runtime, copy):
+        reply = each.chat(ASKED, at=LATE)
+        assert reply.answer == "1 March 2026"
+        assert (reply.citations[0].at.tzinfo, reply.citations[0].day) == (UTC, LATE.date())
+    assert replay(runtime.journal.log, runtime.config).passed
+
+
+@pytest.mark.parametrize(("zone", "instant"), [("UTC", "01T23:30"), ("America/Los_Angeles", "02T07:30")])
+def test_a_time_without_an_offset_is_read_in_the_timezone_setting(zone, instant):
+    with app_client(timezone=zone) as client:
+        client.post("/v1/spaces/a/chat", json={"text": TOLD, "at": "2026-03-01T23:30"})
+        reply = client.post("/v1/spaces/a/chat", json={"text": ASKED}).json()
+    assert (reply["answer"], reply["citations"][0]["at"]) == ("1 March 2026", f"2026-03-{instant}:00Z")
+
+
+def test_an_unknown_zone_is_refused():
+    with pytest.raises(ValidationError, match="time zone"):
+        RuntimeConfig(timezone="Mars/Olympus")
