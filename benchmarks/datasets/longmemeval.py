@@ -1,5 +1,6 @@
 """LongMemEval (Wu et al.): a question, and a history of chats between a user and an assistant."""
 
+import gzip
 import json
 import re
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ class Case:
     at: str
     items: list[dict[str, Any]]
     gold: dict[str, str]
+    answer: str
 
     @property
     def is_near_miss(self) -> bool:
@@ -36,7 +38,8 @@ class Case:
 
 def read(path: Path, other_sessions: int | None = None) -> list[Case]:
     """`other_sessions` keeps only so many of each history's sessions that hold no evidence."""
-    return [_case(entry, other_sessions) for entry in json.loads(path.read_text(encoding="utf-8"))]
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
+        return [_case(entry, other_sessions) for entry in json.load(file)]
 
 
 def _case(entry: dict[str, Any], other_sessions: int | None) -> Case:
@@ -56,7 +59,15 @@ def _case(entry: dict[str, Any], other_sessions: int | None) -> Case:
             if message.get("has_answer"):
                 gold[ref] = at
     asked = _time(entry["question_date"])
-    return Case(entry["question_id"], entry["question_type"], entry["question"], asked, items, gold)
+    return Case(
+        entry["question_id"],
+        entry["question_type"],
+        entry["question"],
+        asked,
+        items,
+        gold,
+        str(entry["answer"]),
+    )
 
 
 def _time(text: str) -> str:
