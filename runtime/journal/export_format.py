@@ -1,7 +1,7 @@
 """The lines of an export file, and reading them. docs/data.md shows an example."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
@@ -10,7 +10,8 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from vault.errors import InvalidInputError
 
 MARKER = "fieldwalk-export"
-VERSION = 1
+VERSION = 2
+UNCOUNTED = "this export is of version 1, which has no count at its end, so it may be incomplete"
 
 Name = Annotated[str, Field(pattern=r"^[^\x00]+$", max_length=300)]
 Token = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
@@ -58,8 +59,24 @@ class DocumentLine(BaseModel):
     import_keys: list[Token]
 
 
-Line = IngestLine | MemoryLine | LinkLine | DocumentLine
-_LINE: TypeAdapter[Line] = TypeAdapter(Annotated[Line, Field(discriminator="type")])
+class MarkLine(BaseModel):
+    """A hash by which resent history is known, so that an erased message is not stored again."""
+
+    type: Literal["mark"] = "mark"
+    space: Name
+    key: Name
+    value: Annotated[str, Field(pattern=r"^[^\x00]*$", max_length=300)]
+
+
+class EndLine(BaseModel):
+    """The last line. `records` counts those between it and the header."""
+
+    type: Literal["end"] = "end"
+    records: int
+
+
+Line = IngestLine | MemoryLine | LinkLine | DocumentLine | MarkLine
+_LINE: TypeAdapter[Line | EndLine] = TypeAdapter(Annotated[Line | EndLine, Field(discriminator="type")])
 _LINE_BREAKS = {ord(char): f"\\u{ord(char):04x}" for char in "\x85\u2028\u2029"}
 
 
@@ -67,23 +84,44 @@ def header() -> str:
     return json.dumps({"format": MARKER, "version": VERSION}) + "\n"
 
 
-def write_line(line: Line) -> str:
+def write_line(line: Line | EndLine) -> str:
     """Readable JSON, with nothing in it that any reader takes for the end of a line."""
     text = json.dumps(line.model_dump(exclude_none=True), ensure_ascii=False, default=datetime.isoformat)
     return text.translate(_LINE_BREAKS).encode("utf-8", "backslashreplace").decode() + "\n"
 
 
-def read_lines(lines: Iterable[str]) -> Iterator[tuple[int, Line]]:
-    """Each record with its line number."""
+def read_lines(
+    lines: Iterable[str], warn: Callable[[str], object] = lambda _: None
+) -> Iterator[tuple[int, Line]]:
+    """Each record with its line number. That none is missing is known only once the last has been read."""
     numbered = ((number, text) for number, text in enumerate(lines, 1) if text.strip())
-    _check_header(_load(*next(numbered, (1, "{}"))))
+    version, records = _version(_load(*next(numbered, (1, "{}")))), 0
     for number, text in numbered:
-        try:
-            yield number, _LINE.validate_python(_load(number, text))
-        except ValidationError as error:
-            problem = error.errors()[0]
-            field = ".".join(map(str, problem["loc"][1:])) or "type"
-            raise InvalidInputError(f"line {number}: {field}: {problem['msg']}") from None
+        line = _parse(number, text)
+        if isinstance(line, EndLine):
+            if line.records != records:
+                raise InvalidInputError(
+                    f"line {number}: the export had {line.records} records, and has {records}"
+                )
+            if extra := next(numbered, None):
+                raise InvalidInputError(f"line {extra[0]} comes after the export's end")
+            return
+        records += 1
+        yield number, line
+    if version > 1:
+        raise InvalidInputError(
+            f"the export was cut short: after {records} records, its closing count is missing"
+        )
+    warn(UNCOUNTED)
+
+
+def _parse(number: int, text: str) -> Line | EndLine:
+    try:
+        return _LINE.validate_python(_load(number, text))
+    except ValidationError as error:
+        problem = error.errors()[0]
+        field = ".".join(map(str, problem["loc"][1:])) or "type"
+        raise InvalidInputError(f"line {number}: {field}: {problem['msg']}") from None
 
 
 def _load(number: int, text: str) -> Any:
@@ -97,8 +135,9 @@ def _refuse(constant: str) -> None:
     raise ValueError(constant)
 
 
-def _check_header(first: Any) -> None:
+def _version(first: Any) -> int:
     if not isinstance(first, dict) or first.get("format") != MARKER:
         raise InvalidInputError("line 1: this is not a Fieldwalk export")
-    if first.get("version") != VERSION:
-        raise InvalidInputError(f"line 1: this version of Fieldwalk reads exports of version {VERSION} only")
+    if first.get("version") not in range(1, VERSION + 1):
+        raise InvalidInputError(f"line 1: this version of Fieldwalk reads exports up to version {VERSION}")
+    return int(first["version"])

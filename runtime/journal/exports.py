@@ -31,16 +31,20 @@ class _Contents:
     memories: dict[str, tuple[RuntimeConfig, form.MemoryLine]] = field(default_factory=dict)
     links: list[Link] = field(default_factory=list)
     documents: list[form.DocumentLine] = field(default_factory=list)
+    marks: dict[str, str] = field(default_factory=dict)
 
 
 def export(log: Log, spaces: Sequence[str], progress: Progress | None = None) -> Iterator[str]:
     """The lines of a file that holds the spaces' live memories and facts, in the order they were stored."""
     yield form.header()
+    records = 0
     for space in spaces:
         for line in _space_lines(log, space):
             yield form.write_line(line)
+            records += 1
             if progress and line.type == "memory":
                 progress(1)
+    yield form.write_line(form.EndLine(records=records))
 
 
 def _space_lines(log: Log, space: str) -> Iterator[form.Line]:
@@ -56,6 +60,8 @@ def _space_lines(log: Log, space: str) -> Iterator[form.Line]:
         yield form.LinkLine(space=space, kind=link.kind, newer=link.newer, older=link.older)
     for source, keys in log.memories.documents(space).items():
         yield form.DocumentLine(space=space, source=source, import_keys=keys)
+    for key, value in log.marks.all(space):
+        yield form.MarkLine(space=space, key=key, value=value)
 
 
 def is_export(head: bytes) -> bool:
@@ -102,11 +108,14 @@ def _take(contents: _Contents, line: form.Line) -> None:
             contents.links.append(Link(line.kind, line.newer, line.older))
         case form.DocumentLine():
             contents.documents.append(line)
+        case form.MarkLine():
+            contents.marks[line.key] = line.value
 
 
 def _choose(found: dict[str, _Contents], space: str) -> dict[str, _Contents]:
     if space in found:
         return {space: found[space]}
+    found = {name: contents for name, contents in found.items() if contents.memories} or found
     if len(found) > 1:
         raise InvalidInputError(
             f"this export holds {len(found)} spaces and none is named {space!r}. Import into one of its own "
@@ -130,8 +139,10 @@ def _restore_space(journal: Journal, space: str, contents: _Contents, progress: 
     skipped = len(contents.memories) - len(new)
     if progress:
         progress(skipped)
-    if additions := list(_ingest(journal, new.values(), progress)):
+    additions = list(_ingest(journal, new.values(), progress))
+    if additions or contents.marks:
         with log.write(space) as write:
+            write.add_marks(contents.marks)
             write.expect_new_ids(list(new))
             write.expect_keys(keys, known_keys)
             write.retire_sources(
@@ -140,7 +151,7 @@ def _restore_space(journal: Journal, space: str, contents: _Contents, progress: 
             write.add(
                 additions, [link for link in contents.links if link.newer in new or link.older in new], None
             )
-            for document in contents.documents:
+            for document in contents.documents if additions else ():
                 write.extend_document(document.source, document.import_keys)
     return Imported(len(new), skipped, 0)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import app_client
+from tests.support import app_client, run_cli
 from tests.support.upstream import Say, scripted_upstream
 
 SECRET = "My therapist is Zyxqor."
@@ -36,3 +36,17 @@ def test_a_chat_that_goes_on_resending_an_erased_message_keeps_no_reply(chat, st
     assert not store.holds("zyxqor")
     chat.send("Hello!", SECRET)
     assert [memory["text"] for memory in chat.memories()][-2:] == [SECRET, "Greet Zyxqor."]
+
+
+@pytest.mark.parametrize("whole_space", [False, True])
+def test_an_erased_message_stays_erased_in_an_imported_export(chat, store, whole_space):
+    chat.send(SECRET)
+    if whole_space:
+        chat.http.delete(f"/v1/spaces/{chat.space}")
+    else:
+        erase(chat)
+    exported = run_cli("export", *store.options).out
+    chat.space = "moved"
+    chat.http.post("/v1/spaces/moved/imports", files={"file": ("all.jsonl", exported)}).raise_for_status()
+    chat.send(SECRET, "Thanks!")
+    assert not store.holds("zyxqor")

@@ -81,9 +81,22 @@ def test_a_broken_export_names_the_line_and_stores_nothing(sqlite_store, line, c
     journal = sqlite_store.runtime().journal
     journal.remember("a", said("The gym opens at six."))
     lines = [
-        *export(journal.log, ["a"]),
+        *list(export(journal.log, ["a"]))[:-1],
         line if isinstance(line, str) else json.dumps(line | {"space": "a"}),
     ]
     with pytest.raises(InvalidInputError, match=complaint):
         restore(journal, lines, "b")
     assert texts(journal, "b") == []
+
+
+def test_an_export_that_lacks_any_line_stores_nothing(filled):
+    journal = filled.journal
+    lines = list(export(journal.log, ["default"]))
+    for kept in range(1, len(lines)):
+        with pytest.raises(InvalidInputError, match="cut short"):
+            restore(journal, lines[:kept], "copy")
+    with pytest.raises(InvalidInputError, match=f"had {len(lines) - 2} records"):
+        restore(journal, lines[:2] + lines[3:], "copy")
+    with pytest.raises(InvalidInputError, match="after the export's end"):
+        restore(journal, [*lines, lines[2]], "copy")
+    assert journal.log.head("copy").seq == 0
