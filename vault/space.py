@@ -11,6 +11,7 @@ from vault.log.memories import Logged
 from vault.log.vectors import embedder_changed
 from vault.records import Episode
 from vault.store import VaultStore
+from vault.text_caches import clear_text_caches
 
 SAVED_FROM = 20_000
 """A space with fewer memories is quick enough to index from the log."""
@@ -42,16 +43,26 @@ class Space:
                 return
             with self.lock.writing():
                 try:
+                    erased = 0 < self.seq < head.erased
                     self._follow(head)
                     self._save_if_due(head)
                 except BaseException:
                     self._start_afresh()
                     raise
+            if erased:  # perhaps by another replica
+                clear_text_caches()
+
+    def save(self) -> None:
+        """The caller holds `lock`."""
+        if self._files:
+            self._files.save(self.vault, self.seq)
+            self._saved_seq, self._saved_count, self.lacks_file = self.seq, self.vault.added, False
 
     def _start_afresh(self) -> None:
         self.vault = VaultStore(self.name, self._dimension)
         self.seq = 0
         self._saved_seq = self._saved_count = 0
+        self.lacks_file = False
 
     def _follow(self, head: Head) -> None:
         if self.seq and self.seq >= head.rebuilt:
@@ -97,8 +108,11 @@ class Space:
         return [logged.episode for logged in page]
 
     def _save_if_due(self, head: Head) -> None:
-        """After an erasure, and each time the space grows by a tenth, so that a write's share stays flat."""
+        """Each time the space grows by a tenth, so that a write's share stays flat. An erasure only deletes
+        the file, since writing it costs as much as the space is large."""
         grown = self.vault.added - self._saved_count >= max(SAVED_FROM, self._saved_count // 10)
-        if self._files and (grown or 0 < self._saved_seq < head.erased):
-            self._files.save(self.vault, self.seq)
-            self._saved_seq, self._saved_count = self.seq, self.vault.added
+        if grown:
+            self.save()
+        elif self._files and 0 < self._saved_seq < head.erased:
+            self._files.drop(self.name)
+            self._saved_seq, self.lacks_file = 0, True

@@ -3,14 +3,18 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 
 from vault.cache import IndexCache
+from vault.errors import StorageError
 from vault.log import Log
 from vault.records import Episode
 from vault.space import Space
 from vault.store import VaultStore
+
+SAVE_AFTER_SECONDS = 60.0
+"""How long after an erasure an index file is written again, so that a run of deletes pays for one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +36,9 @@ class Spaces:
         self._files = IndexCache(log.cache_folder, embedder, dimension) if log.cache_folder else None
         self._guard = threading.Lock()
         self._loaded: OrderedDict[str, Space] = OrderedDict()
+        self._saving = threading.Lock()
+        self._timer: threading.Timer | None = None
+        log.on_close(self._save_missing_files)
 
     def __len__(self) -> int:
         return len(self._loaded)
@@ -71,6 +78,26 @@ class Spaces:
         for name in sorted(due):
             with self.open([name]):
                 pass
+        with self._guard:
+            if self._timer is None and any(
+                self._loaded[name].lacks_file for name in due & self._loaded.keys()
+            ):
+                self._timer = threading.Timer(SAVE_AFTER_SECONDS, self._save_missing_files)
+                self._timer.daemon = True
+                self._timer.start()
+
+    def _save_missing_files(self) -> None:
+        """Write the index files that erasures have deleted."""
+        with self._saving:
+            with self._guard:
+                if self._timer:
+                    self._timer.cancel()
+                self._timer = None
+                names = [name for name, space in self._loaded.items() if space.lacks_file]
+            for name in names:
+                # A missing file only slows the next start.
+                with suppress(StorageError), self._use(name) as space, self.open([name]):
+                    space.save()
 
     @contextmanager
     def _use(self, name: str) -> Iterator[Space]:

@@ -17,7 +17,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    with open_store(args, resolve(args).config, read_only=True) as log:
+    with open_store(args, resolve(args).config, read_only=True, as_stored=True) as log:
         file = back_up(log, args.folder)
     print(f"Backed up {args.data} to {args.folder} ({file.stat().st_size / 1e6:,.1f} MB)")
     return 0

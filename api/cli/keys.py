@@ -54,11 +54,22 @@ def run(args: Namespace) -> int:
 def _create(args: Namespace) -> None:
     spaces, config = _spaces(args), resolve(args).config
     scope = {"access": args.access, "spaces": spaces, "all_turns": args.all_turns or args.access != "read"}
-    with open_store(args, config, exclusive=False) as log:
+    with open_store(args, config, exclusive=False, as_stored=True) as log:
         key, secret = log.keys.create(args.name, scope)
+        unserved = log.vectors.embedder() is None
     time.sleep(FRESH_SECONDS)
     made = f"Made key {key.id} in {'the database' if config.database_url else args.data}"
     print(f"{made}: {args.access}, for {', '.join(spaces)}. It is shown only once.", file=sys.stderr)
+    if unserved:
+        where = "this database" if config.database_url else args.data.resolve()
+        state = (
+            "there was no store in {}, so a NEW, EMPTY one was made" if log.new else "no server has used {}"
+        )
+        print(
+            f"WARNING: {state.format(where)}.\nThe key holds only for a server started on it. A server "
+            "that runs elsewhere is NOT protected by this key: check --data and --database-url.",
+            file=sys.stderr,
+        )
     print(secret)
 
 
@@ -75,7 +86,7 @@ def _spaces(args: Namespace) -> list[str]:
 
 
 def _list(args: Namespace) -> None:
-    with open_store(args, resolve(args).config, read_only=True) as log:
+    with open_store(args, resolve(args).config, read_only=True, as_stored=True) as log:
         rows = [_row(key) for key in log.keys.all()]
     print(format_table(("ID", "NAME", "ACCESS", "SPACES", "TURNS", "CREATED", "REVOKED"), rows))
 
@@ -94,7 +105,11 @@ def _row(key: ApiKey) -> tuple[str, ...]:
 
 
 def _revoke(args: Namespace) -> None:
-    with open_store(args, resolve(args).config, exclusive=False) as log:
+    config = resolve(args).config
+    open_store(
+        args, config, read_only=True, as_stored=True
+    ).close()  # a mistyped --data must not become a store
+    with open_store(args, config, exclusive=False, as_stored=True) as log:
         found = [key for key in log.keys.all() if args.key in (key.id, key.name) and not key.revoked]
         if not found:
             raise NotFoundError(f"no key in use is called {args.key!r}; `fieldwalk keys list` shows them")

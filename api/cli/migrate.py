@@ -22,8 +22,12 @@ def run(args: Namespace) -> int:
     config = resolve(args).config
     if config.database_url is None:
         raise InvalidInputError("name the database to move to with --database-url postgresql://...")
-    open_log(args.data, read_only=True).close()  # a mistyped --data must not become a new store
-    with open_log(args.data) as source, open_store(args, config) as target:
+    open_log(args.data, read_only=True, as_stored=True).close()  # a mistyped --data must not become a store
+    with (
+        open_log(args.data, as_stored=True),  # for the folder's lock
+        open_log(args.data, read_only=True) as source,
+        open_store(args, config) as target,
+    ):
         with progress_bar("Copying", count_rows(source)) as bar:
             copy_log(source, target, bar.advance)
         spaces = target.spaces()

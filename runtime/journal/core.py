@@ -6,6 +6,7 @@ import structlog
 
 from runtime.config import FLAGS, RuntimeConfig
 from runtime.journal.recipes import as_stored
+from runtime.journal.retention import start_retention
 from runtime.journal.setups import describe
 from runtime.models import Models
 from vault.errors import ConflictError, InvalidInputError, StorageError
@@ -34,6 +35,7 @@ class Core:
             self.loaded.purge()
         except StorageError as error:
             structlog.get_logger().warning("an interrupted erasure is still unfinished", code=error.code)
+        start_retention(log, config)
 
     @property
     def config(self) -> RuntimeConfig:

@@ -10,8 +10,10 @@ from runtime.journal.previews import ErasurePreview, preview
 from runtime.journal.retry import retry_on_conflict
 from vault.errors import InvalidInputError
 from vault.log import targets
+from vault.log.cramped import erase_with_room
 from vault.log.receipts import Receipt
 from vault.log.targets import Finder, Target
+from vault.text_caches import clear_text_caches
 
 
 class Forgetting(Core):
@@ -59,10 +61,13 @@ class Forgetting(Core):
     @retry_on_conflict
     def _erase(self, space: str, receipt: Receipt | None, find: Finder) -> bool:
         """Whether there was anything to erase. A repeat still purges, in case that is what failed."""
-        found = self.log.earlier_reply(space, receipt)
-        with self.log.erase() as erasure:
-            if found is None:
-                found = erasure.erase(find)
-                erasure.acknowledge(space, receipt, found)
-        self.loaded.purge(erasure.spaces)
+        spaces = {space}
+        try:
+            if (found := self.log.earlier_reply(space, receipt)) is None:
+                found = erase_with_room(self.log, space, find, receipt, spaces)
+            else:
+                self.log.purge()
+        finally:
+            self.loaded.purge(spaces)
+            clear_text_caches()
         return bool(found)

@@ -73,7 +73,6 @@ class EncoderEmbedder:
         self.identity = self.name_of(self.recipe)
         self.multilingual = bool(checkpoint.config["vocab_size"] > 100_000)
         self.dimension = len(self.embed_query(""))
-        self._is_token = lru_cache(maxsize=8192)(lambda word: len(self._ids(word)) == 1)
 
     def name_of(self, recipe: Recipe) -> str:
         return f"encoder:{self._digest}{':e5' * recipe.prefixed}{':cls' * recipe.first_token}"
@@ -103,7 +102,7 @@ class EncoderEmbedder:
         return list(self._network.tokenizer.encode(text, add_special_tokens=False).offsets)
 
     def is_word(self, word: str) -> bool:
-        return len(word) <= _LONGEST_TOKEN and self._is_token(word)
+        return len(word) <= _LONGEST_TOKEN and _is_token(self, word)
 
     def _ids(self, text: str) -> list[int]:
         return list(self._network.tokenizer.encode(text, add_special_tokens=False).ids)
@@ -215,3 +214,8 @@ class UpstreamEmbedder(_WordTokens):
         if vectors.ndim != 2 or len(vectors) != len(texts) or not np.isfinite(vectors).all():
             raise ModelError("the upstream's /embeddings did not return one finite vector per text")
         return vectors
+
+
+@lru_cache(maxsize=8192)  # at the top of the module, where an erasure finds and clears it
+def _is_token(embedder: EncoderEmbedder, word: str) -> bool:
+    return len(embedder._ids(word)) == 1

@@ -73,7 +73,7 @@ class Pass:
             dialogue.state = decision.dialogue
         reply = Reply.of(result_record(decision.result)) if decision else None
         matches = reply is not None and reply.trace_hash == turn.result["trace_hash"]
-        return Rerun(turn, reply, None if matches else self._excuse(dialogue))
+        return Rerun(turn, reply, None if matches else self._excuse(turn, dialogue))
 
     def _set_stage(self, setup_id: str) -> Stage | None:
         """None if the turn ran on an embedder that the store has left behind and that no longer loads."""
@@ -123,9 +123,9 @@ class Pass:
             return "model"
         return "engine" if setup["engine"] != engine_version() else None
 
-    def _excuse(self, dialogue: _Dialogue) -> Excuse | None:
+    def _excuse(self, turn: Turn, dialogue: _Dialogue) -> Excuse | None:
         """The heads are read now, since a live server may erase something while the replay runs."""
         heads = [(self._log.head(name), seq) for name, seq in dialogue.first_reads.items()]
-        if any(head.erased > seq for head, seq in heads):
+        if any(head.erased > seq for head, seq in heads) or self._log.turns.lacks_context(self._space, turn):
             return "erasure"
         return "model" if any(head.rebuilt > seq for head, seq in heads) else dialogue.other_version

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from runtime import ChatRuntime, RuntimeConfig
-from tests.support import MODEL_FREE
+from tests.support import MODEL_FREE, wait_until
 from tests.support.stores import AT, said
 from vault import space
 from vault.index import dense
@@ -122,6 +122,17 @@ def test_a_delete_clears_the_file_and_keeps_it_usable(data, sqlite_store, read, 
     resumed = answers(data)
     assert len(read) == 1
     assert resumed == answers_from_the_log(data)
+
+
+def test_a_delete_writes_no_file_and_one_follows_by_itself(data, sqlite_store, monkeypatch):
+    with start(data) as runtime:
+        runtime.journal.forget("default", quokka(runtime))
+        assert not any((data / "index").iterdir())
+    monkeypatch.setattr("vault.spaces.SAVE_AFTER_SECONDS", 0)
+    with start(data) as runtime:
+        runtime.journal.forget("default", runtime.journal.memories("default", search="attic").items[0].id)
+        wait_until(lambda: sqlite_store.holds('"maker"'))
+    assert not sqlite_store.holds("attic")
 
 
 def test_deleting_the_space_deletes_its_file(data):

@@ -1,6 +1,6 @@
 """The log: the truth from which every index is rebuilt. In SQLite by default, or in PostgreSQL."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, Self
@@ -14,6 +14,7 @@ from vault.log.heads import Head, SpaceSummary, read_head, summaries
 from vault.log.keys import ApiKey, Keys
 from vault.log.marks import Marks
 from vault.log.memories import Memories
+from vault.log.older import temporary_copy
 from vault.log.receipts import Receipt, find_reply
 from vault.log.schema import FORMAT, read_meta, stored_format, upgrade
 from vault.log.setups import Setups
@@ -29,10 +30,14 @@ class Log:
     """Safe to share between threads. `folder` is the data folder, if the log lives in one.
 
     Only the holder of the folder's lock has a `cache_folder`: another process could save what was erased.
+    `new` says that opening it made the store.
     """
 
-    def __init__(self, database: Database, folder: Path | None, cleanup: ExitStack, *, locked: bool) -> None:
+    def __init__(
+        self, database: Database, folder: Path | None, cleanup: ExitStack, *, locked: bool, new: bool = False
+    ) -> None:
         self.database = database
+        self.new = new
         self.folder = folder
         self.cache_folder = folder / "index" if folder and locked else None
         self.memories = Memories(database)
@@ -72,15 +77,28 @@ class Log:
         """Clear the files of erased text. What a crash or a failure leaves undone, the next call does."""
         if due := read_meta(self.database, "purge_due"):
             try:
-                self.database.purge()
+                try:
+                    self._purge(due)
+                except StorageError as error:
+                    if error.code != "disk_full":
+                        raise
+                    with self.database.spending_reserve():
+                        self._purge(due)
             except StorageError as error:
                 raise StorageError(
                     f"the deleted text can no longer be recalled, but may still be on disk: {error}. "
                     "Repeat the delete to finish",
                     code="purge_failed",
                 ) from error
-            with self.database.transaction() as transaction:
-                transaction.run("DELETE FROM meta WHERE key = 'purge_due' AND value = ?", due)
+
+    def _purge(self, due: str) -> None:
+        self.database.purge()
+        with self.database.transaction() as transaction:
+            transaction.run("DELETE FROM meta WHERE key = 'purge_due' AND value = ?", due)
+
+    def on_close(self, callback: Callable[[], object]) -> None:
+        """It runs while the log is still open."""
+        self._cleanup.callback(callback)
 
     def ping(self) -> None:
         read_meta(self.database, "format")
@@ -96,26 +114,39 @@ class Log:
 
 
 def open_log(
-    data: Path | None, database_url: str | None = None, *, read_only: bool = False, exclusive: bool = True
+    data: Path | None,
+    database_url: str | None = None,
+    *,
+    read_only: bool = False,
+    exclusive: bool = True,
+    as_stored: bool = False,
 ) -> Log:
     """Open the log at `database_url`, else in the folder `data`, else in memory.
 
     `exclusive` turns away a second server on the folder. Without it, the log can be written beside one.
+    An older format is upgraded: in place or, with `read_only`, in a temporary copy. `as_stored` leaves it
+    as it is, for callers that need only the keys or the file.
     """
     folder = None if database_url or data is None else Path(data)
     with ExitStack() as cleanup:
         if database_url:
             database = _open_postgres(database_url, read_only)
         elif folder is not None:
-            database = open_folder(folder, cleanup, read_only=read_only, exclusive=exclusive)
+            upgrading = not (read_only or as_stored)
+            database = open_folder(
+                folder, cleanup, read_only=read_only, exclusive=exclusive, upgrading=upgrading
+            )
         else:
             database = SqliteDatabase(None)
         cleanup.callback(database.close)
-        if not read_only:
+        found = stored_format(database, database)
+        if read_only and not found:
+            raise NotFoundError("there is no Fieldwalk store here; `fieldwalk serve` sets one up")
+        if found < FORMAT and not (found and as_stored):
+            if read_only:
+                database = cleanup.enter_context(temporary_copy(database, found))
             upgrade(database)
-        elif stored_format(database, database) < FORMAT:
-            raise NotFoundError("there is no up-to-date Fieldwalk store here; `fieldwalk serve` sets one up")
-        return Log(database, folder, cleanup.pop_all(), locked=exclusive and not read_only)
+        return Log(database, folder, cleanup.pop_all(), locked=exclusive and not read_only, new=not found)
 
 
 def _open_postgres(url: str, read_only: bool) -> Database:

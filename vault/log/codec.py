@@ -23,6 +23,11 @@ def new_id(prefix: str) -> str:
     return f"{prefix}_{time.time_ns() // 1_000_000:011x}{secrets.token_hex(7)}"
 
 
+def first_id(prefix: str, at: datetime) -> str:
+    """What sorts below every id made from this time on, and above the earlier ones."""
+    return f"{prefix}_{max(int(at.timestamp() * 1000), 0):011x}"
+
+
 def digest(text: str) -> str:
     return hashlib.sha256(to_bytes(text)).hexdigest()[:32]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from vault.errors import ConflictError, InvalidInputError
 from vault.log import Log
 from vault.log.database import Transaction, slots
-from vault.log.folder import LOG_FILE
+from vault.log.folder import LOG_FILE, PARTIAL_FILE
 from vault.log.schema import TABLES
 from vault.log.sqlite import SqliteDatabase
 
@@ -18,17 +18,21 @@ _BOOKKEEPING = ("meta", "setups")
 def back_up(log: Log, folder: Path) -> Path:
     """Make `folder` a data folder that holds the log as it stood at one instant."""
     source = _sqlite(log, "back up a PostgreSQL store with pg_dump or the server's own backups")
-    partial = folder / f"{LOG_FILE}.partial"
-    if folder.exists() and (not folder.is_dir() or set(folder.iterdir()) - {partial}):
+    partial = folder / PARTIAL_FILE
+    leftovers = {partial, Path(f"{partial}-journal")}
+    if folder.exists() and (not folder.is_dir() or set(folder.iterdir()) - leftovers):
         raise InvalidInputError(f"{folder} is not an empty folder; a backup never overwrites anything")
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # From here to the rename this file is there, however the backup ends, and no server takes the folder.
+    partial.write_bytes(b"")
+    Path(f"{partial}-journal").unlink(missing_ok=True)
     try:
-        partial.unlink(missing_ok=True)
         source.copy_to(partial)
         _flush(partial)
-        file = partial.rename(folder / LOG_FILE)
-    finally:
-        partial.unlink(missing_ok=True)
+    except BaseException:
+        partial.write_bytes(b"")
+        raise
+    file = partial.rename(folder / LOG_FILE)
     if os.name == "posix":
         _flush(folder)
     return file

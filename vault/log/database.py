@@ -41,6 +41,9 @@ class Database(Sql, Protocol):
     def purge(self) -> None:
         """Remove what deleted rows left in the database's files, as far as a client can."""
 
+    def spending_reserve(self) -> AbstractContextManager[None]:
+        """Let this thread's writes use the room that is kept for deletes on a full disk, if any is."""
+
     def close(self) -> None: ...
 
 

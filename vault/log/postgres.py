@@ -5,7 +5,7 @@ pooler in transaction mode.
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 import psycopg
@@ -41,6 +41,7 @@ class PostgresDatabase:
         self.types = {"name": 'TEXT COLLATE "C"', "bytes": "BYTEA"}
         self._begin = "BEGIN ISOLATION LEVEL READ COMMITTED" + (" READ ONLY" if read_only else "")
         options: dict[str, Any] = {"autocommit": True, "prepare_threshold": None}
+        options["client_encoding"] = "UTF8"  # or a SQL_ASCII database would give its text as bytes
         if "connect_timeout" not in _parse(url):
             options["connect_timeout"] = _WAIT_SECONDS
         with _translated():
@@ -98,6 +99,9 @@ class PostgresDatabase:
     def purge(self) -> None:
         """Dead rows and WAL belong to the database server. docs/postgresql.md says what that leaves."""
 
+    def spending_reserve(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
     def close(self) -> None:
         self._pool.close()
 
@@ -124,6 +128,10 @@ def _translated() -> Iterator[None]:
 def _translate(error: Exception) -> FieldwalkError:
     if isinstance(error, errors.DeadlockDetected | errors.SerializationFailure):
         return StaleWriteError("two writes needed the same spaces at once; send the request again")
+    if isinstance(error, errors.UntranslatableCharacter):
+        return InvalidInputError(
+            "a name holds a character that the database's encoding lacks; use a UTF8 one"
+        )
     if isinstance(error, psycopg.DataError | UnicodeEncodeError):
         return InvalidInputError("a name or id holds NUL or a lone surrogate")
     # Only the first line: the detail below it can quote a row.

@@ -113,17 +113,17 @@ def stored_format(database: Database, sql: Sql) -> int:
     return found
 
 
-def upgrade(database: Database) -> None:
-    if stored_format(database, database) == FORMAT:
+def upgrade(database: Database, to: int = FORMAT) -> None:
+    if stored_format(database, database) == to:
         return
     with database.transaction() as transaction:
         database.lock_store(transaction)
-        for migration in MIGRATIONS[stored_format(database, transaction) :]:
+        for migration in MIGRATIONS[stored_format(database, transaction) : to]:
             for statement in filter(str.strip, migration.format(**database.types).split(";")):
                 transaction.run(statement)
             if migration is _FORMAT_2:
                 index_turns(transaction)
-        write_meta(transaction, "format", str(FORMAT))
+        write_meta(transaction, "format", str(to))
 
 
 def read_meta(sql: Sql, key: str) -> str | None:

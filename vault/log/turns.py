@@ -103,6 +103,12 @@ class Turns:
         run = self._database.run
         return sum(run(statement.format(slots(group)), space, *group)[0][0] for group in in_groups(sessions))
 
+    def lacks_context(self, space: str, turn: Turn) -> bool:
+        """Whether its prompt, or an earlier turn that shaped its session's state, is gone."""
+        statement = "SELECT 1 FROM sessions WHERE space = ? AND session = ? AND expired_epoch = ?"
+        cut = self._database.run(statement, space, turn.session, turn.epoch)
+        return bool(cut) or (turn.prompted and not self.prompt(space, turn.id))
+
     def outline(self, space: str) -> list[tuple[str, str, int]]:
         """(turn id, session, the sequence number it read) for each turn, in log order."""
         rows = self._database.run("SELECT id, session, reads FROM turns WHERE space = ? ORDER BY seq", space)

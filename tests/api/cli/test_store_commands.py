@@ -1,6 +1,8 @@
 """replay, export, backup and migrate, as an operator runs them."""
 
 import json
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -108,3 +110,26 @@ def test_migrate_moves_everything_once(sqlite_store, runtime, tmp_path):
         ]
         assert retried[0] == retried[1] and next_turn[0] == next_turn[1]
         assert json.loads(run_cli("replay", *target.options, "--json").out)["turns"] == 4
+
+
+def test_a_killed_backup_is_not_served_and_can_be_run_again(sqlite_store, runtime, tmp_path):
+    words = ["backup", str(tmp_path / "copy"), *map(str, sqlite_store.options)]
+    dying = "import os, api.cli, vault.log.copies as c; c._flush = lambda _: os._exit(9); api.cli.main()"
+    assert subprocess.run([sys.executable, "-c", dying, *words]).returncode == 9
+    for command in (["serve", "--port", 0], ["export"], ["keys", "create", "ops", "--admin"]):
+        ran = run_cli(*command, "--data", tmp_path / "copy")
+        assert ran.code == 1 and "backup that did not finish" in ran.err
+    assert run_cli(*words).code == 0
+    assert "7741" in run_cli("export", "--data", tmp_path / "copy").out
+
+
+def test_a_key_for_a_store_that_no_server_has_used_comes_with_a_warning(store):
+    def create():
+        return run_cli("keys", "create", "ops", "--admin", *store.options)
+
+    assert "no Fieldwalk store" in run_cli("keys", "revoke", "ops", *store.options).err
+    first = create()
+    assert first.code == 0 and "NEW, EMPTY" in first.err and "NOT protected" in first.err
+    assert "no server has used" in create().err
+    store.runtime()
+    assert "WARNING" not in create().err

@@ -1,3 +1,6 @@
+import functools
+import gc
+
 import pytest
 
 from runtime.journal.turn_records import ERASED
@@ -194,3 +197,36 @@ def test_a_purge_that_failed_is_reported_and_finished_at_the_next_start(sqlite_s
     assert recalled(runtime, "therapist") == [] and sqlite_store.holds("zyxqor")
     sqlite_store.runtime()
     assert not sqlite_store.holds("zyxqor")
+
+
+def test_no_cache_of_the_process_keeps_an_erased_word(sqlite_store):
+    def cached():
+        caches = [each for each in gc.get_objects() if type(each) is type(functools.lru_cache(len))]
+        return "quibbleth" in repr([gc.get_referents(cache) for cache in caches]).lower()
+
+    runtime = sqlite_store.runtime(**FLAGS)
+    told = runtime.chat("My therapist is Quibbleth.")
+    runtime.chat("Who is my therapist?")
+    assert cached()
+    runtime.journal.forget("default", told.memory_id)
+    assert not cached()
+
+
+def test_the_work_of_a_delete_does_not_grow_with_the_rest_of_the_store(sqlite_store):
+    runtime = sqlite_store.runtime()
+    writer = runtime.journal.log.database._writer.raw
+
+    def steps_to_delete():
+        told, steps = runtime.chat(SECRET), []
+        runtime.chat("Who is my therapist?", space="reader", also_read=["default"])
+        writer.set_progress_handler(lambda: steps.append(1), 1)
+        runtime.journal.forget("default", told.memory_id)
+        runtime.journal.forget_session("default", told.session)
+        writer.set_progress_handler(None, 1)
+        return len(steps)
+
+    few = steps_to_delete()
+    for number in range(40):
+        runtime.chat(f"Crate {number} holds pears.")
+        runtime.chat("Which crate holds pears?", space=f"reader-{number}", also_read=["default"])
+    assert steps_to_delete() < few * 1.1

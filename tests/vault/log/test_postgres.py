@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager
 from itertools import count
 
 import httpx
+import psycopg
 import pytest
 
 from runtime import RuntimeConfig
@@ -180,3 +181,16 @@ def test_a_bad_url_names_the_cause_and_never_the_password():
     with pytest.raises(InvalidInputError, match="malformed") as malformed:
         open_log(None, "postgresql://tester:hush%zz@127.0.0.1/x")
     assert "hush" not in f"{absent.value}{malformed.value}"
+
+
+def test_a_sql_ascii_database_works_like_any_other(tmp_path):
+    with psycopg.connect(postgres().url("postgres"), autocommit=True) as connection:
+        connection.execute("CREATE DATABASE plain ENCODING 'SQL_ASCII' TEMPLATE template0")
+    with ExitStack() as cleanup:
+        store = Store(tmp_path, postgres().url("plain"), cleanup)
+        told = store.runtime().chat("Ines keeps bees in Tromsø.", space="Åse 🐝", session="søndag")
+        restarted = store.runtime()
+        assert "Tromsø" in restarted.chat("Where does Ines keep bees?", space="Åse 🐝").surface
+        assert [space.name for space in restarted.journal.spaces()] == ["Åse 🐝"]
+        restarted.journal.forget("Åse 🐝", told.memory_id)
+        assert not store.holds("Tromsø")
