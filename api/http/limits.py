@@ -85,8 +85,12 @@ def _held_to(check: Callable[[Limits, Any], Any]) -> Callable[[Any], Any]:
 
 
 def _stated(keyword: str, setting: str, **schema: Any) -> Any:
-    """Marks a field so that the OpenAPI document gives the setting's value as `keyword`."""
-    return Field(json_schema_extra={"x-limit": [keyword, setting], **schema})
+    """Has a field's JSON schema give the setting's value in force as `keyword`."""
+
+    def state(stated: dict[str, Any]) -> None:
+        stated.update({keyword: getattr(limits_in_force.get().settings, setting), **schema})
+
+    return Field(json_schema_extra=state)
 
 
 def _parse_instant(value: Any) -> datetime:

@@ -1,10 +1,12 @@
 """What the OpenAPI document says beyond the routes: errors, keys and this server's limits."""
 
+from contextvars import copy_context
 from typing import Any
 
 from fastapi import FastAPI
 
 from api.http.guard import is_public
+from api.http.limits import Limits, limits_in_force
 from api.http.schemas import ErrorOut
 from runtime.config.server import ServerSettings
 
@@ -22,23 +24,13 @@ def complete_openapi(app: FastAPI, settings: ServerSettings) -> None:
     generate = app.openapi
 
     def openapi() -> dict[str, Any]:
-        document = generate()
+        context = copy_context()
+        context.run(limits_in_force.set, Limits(settings))
+        document = context.run(generate)
         document["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
         for path, operations in document["paths"].items():
             for operation in operations.values():
                 operation["security"] = [] if is_public(path) else [{"key": []}, {}]
-        _state_limits(document, settings)
         return document
 
     app.openapi = openapi  # type: ignore[method-assign]
-
-
-def _state_limits(node: Any, settings: ServerSettings) -> None:
-    if isinstance(node, dict):
-        if "x-limit" in node:
-            keyword, setting = node.pop("x-limit")
-            node[keyword] = getattr(settings, setting)
-        node = list(node.values())
-    if isinstance(node, list):
-        for child in node:
-            _state_limits(child, settings)

@@ -19,7 +19,7 @@ FINISH_REASONS = ("stop", "length", "tool_calls", "content_filter", "function_ca
 
 
 class Completion:
-    """Gathers one reply's events. Use either `whole` or `chunks`, once."""
+    """Gathers one reply's events. Use either `whole` or `stream`, once."""
 
     def __init__(self, events: Events, *, model: str, space: str, question: str) -> None:
         self._events = events
@@ -31,7 +31,8 @@ class Completion:
 
     async def whole(self) -> dict[str, Any]:
         extras = {name: value async for delta in self._gather() for name, value in delta.extras.items()}
-        message = {"role": "assistant", "content": self._content() or None, "refusal": None, **extras}
+        content = self._content() or (None if extras else "")
+        message = {"role": "assistant", "content": content, "refusal": None, **extras}
         logprobs = next((delta.logprobs for delta in self._deltas if delta.logprobs), None)
         choice = {
             "index": 0,
@@ -42,17 +43,26 @@ class Completion:
         body = {"object": "chat.completion", "choices": [choice], "usage": self._usage()}
         return {**self._head, **body, "fieldwalk": self._details()}
 
-    async def chunks(self, *, usage: bool) -> AsyncGenerator[str]:
+    async def stream(self, *, usage: bool) -> AsyncGenerator[str]:
+        """Returns once the reply has begun, since an error until then can still have a status of its own."""
+        chunks = self._chunks(usage)
+        await anext(chunks)
+        return chunks
+
+    async def _chunks(self, usage: bool) -> AsyncGenerator[str]:
         """The upstream's finish reason is held back, because the sources follow its last token."""
-        yield self._chunk([_choice({"role": "assistant", "content": ""})])
-        try:
-            async with aclosing(self._gather()) as deltas:
-                async for delta in deltas:
+        async with aclosing(self._gather()) as deltas:
+            delta = await anext(deltas, None)
+            yield ""
+            yield self._chunk([_choice({"role": "assistant", "content": ""})])
+            try:
+                while delta:
                     if fields := {**({"content": delta.content} if delta.content else {}), **delta.extras}:
                         yield self._chunk([_choice(fields, logprobs=delta.logprobs)])
-        except FieldwalkError as error:
-            yield _event(error_body(error))
-            return
+                    delta = await anext(deltas, None)
+            except FieldwalkError as error:
+                yield _event(error_body(error))
+                return
         yield self._chunk([_choice({}, finish_reason=self._finish_reason())], fieldwalk=self._details())
         if usage:
             yield self._chunk([], usage=self._usage())

@@ -4,9 +4,11 @@ from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 
 from api.openai import jobs
+from api.openai.formats import in_form, own_reply
 from runtime.llm.deltas import Delta, UpstreamError
 from runtime.llm.prefill import unlabelled
 from runtime.llm.realizer import Call, Reply
+from runtime.llm.rejections import RejectedError
 from runtime.llm.upstream import Upstream
 from runtime.messages import Citation
 
@@ -24,9 +26,12 @@ async def with_sources(events: Events, call: Call) -> Events:
         async for event in events:
             if isinstance(event, Delta):
                 spoke, calls_tool = spoke or bool(event.content), calls_tool or event.calls_tool
-            elif event.realizer != "llm":
-                yield Delta(("\n\n" if spoke else "") + _extractive(event), finish_reason="stop")
-            elif not (calls_tool or call.wants_json):
+                yield in_form(event, call)
+                continue
+            if event.realizer != "llm":
+                text = ("\n\n" if spoke else "") + _extractive(event)
+                yield own_reply(text, call, refused=event.result.outcome == "refused")
+            elif not (calls_tool or call.wants_json or call.wants_call):
                 yield Delta(_sources(event.result.citations))
             yield event
 
@@ -43,8 +48,8 @@ async def job_reply(upstream: Upstream | None, call: Call) -> Events:
                     spoke = spoke or bool(delta.content)
                     yield delta
             return
-        except UpstreamError:
-            if spoke:
+        except UpstreamError as error:
+            if spoke or isinstance(error, RejectedError):
                 raise
     yield Delta(jobs.reply_without_llm(call.conversation))
 

@@ -11,8 +11,8 @@ text and outlive erasure, which is why an erased message does not come back when
 
 import hashlib
 import uuid
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 
 from runtime.chat import ChatRuntime
@@ -109,7 +109,7 @@ def _store_statements(runtime: ChatRuntime, request: TurnRequest, unseen: Sequen
     for said in unseen:
         if split_turn(said.text).tells:
             message = Message(said.text, speaker=said.speaker, session=request.session)
-            with suppress(ConflictError):  # a concurrent request has stored it
+            with _unless_stored():
                 ids = runtime.remember([message], space=request.space, idempotency_key=said.write_key())
                 marks[f"kept:{said.chain}"] = ids[0]
     return marks
@@ -128,7 +128,7 @@ def _run(runtime: ChatRuntime, request: TurnRequest, said: Said, kept: str | Non
         return Taken(_chat(runtime, request), repeated=kept is not None)
     memory = _memory(runtime, request.space, kept)
     if kept is None or (alone and memory and request.remember and _changes_back(runtime, request, memory)):
-        with suppress(ConflictError):  # a concurrent request has stored it
+        with _unless_stored():
             key = said.write_key(kept) if request.remember else None
             return Taken(_chat(runtime, replace(request, idempotency_key=key)), repeated=False)
     if utterance.asks:
@@ -138,6 +138,16 @@ def _run(runtime: ChatRuntime, request: TurnRequest, said: Said, kept: str | Non
     verdict = GateVerdict(fired=False, reason=None, score=0)
     result = TurnResult("", request.session or "", "noted", NOTED, None, (), verdict, "", 0, prompt=prompt)
     return Taken(replace(result, surface=ERASED) if erased else result, repeated=True)
+
+
+@contextmanager
+def _unless_stored() -> Iterator[None]:
+    """A receipt under the write's key proves that another request stored it. Other conflicts do not."""
+    try:
+        yield
+    except ConflictError as conflict:
+        if conflict.code not in ("idempotency_key_reused", "erased"):
+            raise
 
 
 def _memory(runtime: ChatRuntime, space: str, memory_id: str | None) -> Memory | None:

@@ -1,9 +1,10 @@
-"""Telling what a user typed from what their client sent on its own: title jobs and file context."""
+"""Requests that a client makes on its own, such as for a title or a summary of a chat."""
 
 import json
 import re
 from collections.abc import Sequence
 
+from api.openai.wrappers import typed
 from runtime.llm.prompt import ChatMessage, text_of
 
 HEAD_CHARS = 600  # a job says what it wants before it quotes the conversation
@@ -19,26 +20,38 @@ _ORDER = (
     r"(?:generate|create|provide|write|suggest|give|summari[sz]e|analy[sz]e|come up with)\b"
 )
 _JOB = re.compile(rf"{_ORDER}(?=(?:[^.]|\d\.){{0,200}}{_PRODUCT})(?=[^.]{{0,200}}{_CHAT})", re.IGNORECASE)
+# Open WebUI's default templates, for a connection that does not name its task in a header.
 _TEMPLATED_JOB = re.compile(
-    rf"### Task:\s*(?:{_ORDER}|Generate|Suggest)[^\n]*{_PRODUCT}|### Task:.*<(?:chat_history|type)>",
+    rf"### Task:\s*(?:{_ORDER}|Generate|Suggest)[^\n]*{_PRODUCT}"
+    r"|### Task:.*<(?:chat_history|type)>"
+    r"|### Task:\s*Summari[sz]e the (?:conversation|chat)"
+    r"|Your task is to reflect the speaker's"
+    r"|You have been provided with a set of responses",
     re.DOTALL,
 )
+_TEMPLATED_SYSTEM = re.compile(
+    r"Available Tools: .*\nYour task is to choose|You are Open WebUI's private", re.DOTALL
+)
+_QUOTED_CHAT = re.compile(
+    r"<chat_history>|^(?:### Previous Summary|Existing memories|History|Query):", re.MULTILINE
+)
 _FIRST_USER_LINE = re.compile(r"^[|> ]*(?:user|human):\s*\"?(.+)", re.IGNORECASE | re.MULTILINE)
-
-
-def typed(text: str) -> str:
-    """The user's own words, without the retrieved files that Open WebUI wraps around them."""
-    if not text.lstrip().startswith("### Task:") or "</context>" not in text:
-        return text
-    rest = text.rpartition("</context>")[2]
-    return rest.replace("<user_query>", "").partition("</user_query>")[0].strip()
+_NOTHING: dict[str, object] = {
+    "tool_calls": [],
+    "operations": [],
+    "tags": [],
+    "follow_ups": [],
+    "queries": [],
+    "text": "",
+}
 
 
 def is_job(conversation: Sequence[ChatMessage]) -> bool:
     """Whether the request asks for a title, tags or the like about a chat, and is no turn of one."""
-    order = typed(text_of(conversation[-1])).lstrip()
-    systems = [text for m in conversation if m["role"] == "system" and len(text := text_of(m)) <= HEAD_CHARS]
-    return reads_as_job(order) or any(_JOB.match(text) for text in systems)
+    systems = [text_of(message) for message in conversation if message["role"] == "system"]
+    return reads_as_job(typed(text_of(conversation[-1])).lstrip()) or any(
+        _TEMPLATED_SYSTEM.match(text) or (len(text) <= HEAD_CHARS and _JOB.match(text)) for text in systems
+    )
 
 
 def reads_as_job(text: str) -> bool:
@@ -46,12 +59,15 @@ def reads_as_job(text: str) -> bool:
 
 
 def reply_without_llm(conversation: Sequence[ChatMessage]) -> str:
-    """The chat's first words as its title, and an empty list for anything else."""
-    order = "\n".join(text_of(message) for message in conversation)
-    for key in ("tags", "follow_ups", "queries"):
+    """The chat's first words as its title, and nothing for anything else, in the form that was asked for."""
+    whole = "\n".join(text_of(message) for message in conversation)
+    order = _QUOTED_CHAT.split(whole, maxsplit=1)[0]
+    for key, nothing in _NOTHING.items():
         if f'"{key}"' in order:
-            return json.dumps({key: []})
-    quoted = _FIRST_USER_LINE.search(order)
+            return json.dumps({key: nothing})
+    if "title" not in order.lower():
+        return ""
+    quoted = _FIRST_USER_LINE.search(whole)
     opening = quoted[1] if quoted else next((text_of(m) for m in conversation if m["role"] == "user"), "")
     title = (
         "New chat" if reads_as_job(opening) else " ".join(opening.split()[:TITLE_WORDS])[:80].rstrip('.,"')

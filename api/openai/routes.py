@@ -10,19 +10,21 @@ from fastapi.responses import JSONResponse
 from api.http.access import Caller, CallerDep
 from api.http.disconnect import EventStream, while_connected
 from api.http.services import Services, ServicesDep
-from api.openai import history, jobs
+from api.openai import history, jobs, wrappers
+from api.openai.addressing import header, name_in, space_of
 from api.openai.completions import Completion
 from api.openai.content import Events, job_reply, with_sources, without_additions
 from api.openai.schemas import ChatMessageIn, CompletionIn, CompletionOut, ModelList, ModelOut
 from runtime.llm.prompt import ChatMessage, stand_in, text_of
 from runtime.llm.realizer import Call
+from runtime.llm.rejections import RejectedError
 from runtime.messages import TurnRequest
 from vault.errors import InvalidInputError, NotFoundError
 
 REMEMBERS = {"fieldwalk": True, "fieldwalk-readonly": False}
 TASK_HEADER = "X-Fieldwalk-Task"
 ALSO_READ_HEADER = "X-Fieldwalk-Also-Read"
-NO_TEXT = "?"  # stands for a message that is only a picture: a question that no memory can answer
+NO_TEXT = "?"  # stands for a message that is only a picture or a file: a question that no memory can answer
 
 router = APIRouter(prefix="/v1", tags=["openai"])
 
@@ -45,31 +47,32 @@ async def chat_completions(
     body: CompletionIn, http: Request, caller: CallerDep, services: ServicesDep
 ) -> Response:
     """Take the last user message as a turn, in the space named by `user`."""
-    config = services.config
-    named = body.user or body.safety_identifier or _name_in(http, config.openai_space_header, services)
-    space = named or config.openai_default_space
+    space = space_of(body, http, services)
     caller.require(space, param="user")
     caller.require(space, write=_remembers(body.model), param="model")
     call = Call([_outgoing(message) for message in body.messages], body.upstream_parameters())
-    if _header(http, TASK_HEADER) not in ("", "{{TASK}}") or jobs.is_job(call.conversation):
+    if header(http, TASK_HEADER) not in ("", "{{TASK}}") or jobs.is_job(call.conversation):
         events = job_reply(services.realizer.upstream, call)
     else:
         events = await _turn(space, _remembers(body.model), call, http, caller, services)
     question = text_of(call.conversation[-1])
     completion = Completion(events, model=body.model, space=space, question=question)
-    if body.stream:
-        return EventStream(completion.chunks(usage=body.wants_usage))
-    return JSONResponse(await while_connected(http.receive, completion.whole()))
+    try:
+        if body.stream:
+            return EventStream(await while_connected(http.receive, completion.stream(usage=body.wants_usage)))
+        return JSONResponse(await while_connected(http.receive, completion.whole()))
+    except RejectedError as rejected:
+        raise rejected.mistake from None
 
 
 async def _turn(
     space: str, remember: bool, call: Call, http: Request, caller: Caller, services: Services
 ) -> Events:
-    also_read = tuple(filter(None, (name.strip() for name in _header(http, ALSO_READ_HEADER).split(","))))
+    also_read = tuple(filter(None, (name.strip() for name in header(http, ALSO_READ_HEADER).split(","))))
     services.limits.items(len(also_read), ALSO_READ_HEADER)
     for other in also_read:
         caller.require(services.limits.name(other, ALSO_READ_HEADER), param=ALSO_READ_HEADER)
-    session = _name_in(http, services.config.openai_session_header, services)
+    session = name_in(http, services.config.openai_session_header, services)
     taken = await services.run(
         space, _take, TurnRequest("", space, session, remember=remember, also_read=also_read), call, services
     )
@@ -93,18 +96,21 @@ def _user_messages(conversation: Sequence[ChatMessage], services: Services) -> l
     for index, message in enumerate(conversation):
         if message["role"] != "user":
             continue
-        text = jobs.typed(services.limits.label(text_of(message), f"messages[{index}].content"))
+        sent = services.limits.label(text_of(message), f"messages[{index}].content")
         has_media = isinstance(parts := message.get("content"), list) and any(
             p["type"] != "text" for p in parts
         )
-        if not text.strip() and index == len(conversation) - 1 and not has_media:
+        if not sent.strip() and index == len(conversation) - 1 and not has_media:
             raise InvalidInputError(
                 "the last message is empty", param=f"messages[{index}].content", code="empty_text"
             )
-        found.append((text if text.strip() and not jobs.reads_as_job(text) else NO_TEXT, message.get("name")))
-    if not found:
+        if not wrappers.is_inserted(text := wrappers.typed(sent)):
+            found.append(
+                (text if text.strip() and not jobs.reads_as_job(text) else NO_TEXT, message.get("name"))
+            )
+    if not any(message["role"] == "user" for message in conversation):
         raise InvalidInputError("messages: there is no message with the role `user`", param="messages")
-    return found
+    return found or [(NO_TEXT, None)]
 
 
 def _outgoing(message: ChatMessageIn) -> dict[str, Any]:
@@ -122,15 +128,3 @@ def _remembers(model: str) -> bool:
         message = f"there is no model {model[:128]!r}; use {' or '.join(REMEMBERS)}"
         raise NotFoundError(message, param="model", code="model_not_found")
     return REMEMBERS[model]
-
-
-def _header(http: Request, name: str) -> str:
-    """A header's value, read as UTF-8."""
-    return http.headers.get(name, "").encode("latin-1").decode(errors="replace").strip()
-
-
-def _name_in(http: Request, header: str, services: Services) -> str | None:
-    value = _header(http, header)
-    if value.startswith("{{"):
-        raise InvalidInputError(f"{header}: the client did not fill in its placeholder", param=header)
-    return services.limits.name(value, header) if value else None

@@ -8,7 +8,7 @@ from typing import Any
 
 from vault.errors import ModelError
 
-PASSED_ON = ("tool_calls", "function_call", "reasoning_content", "reasoning")
+_READ_HERE = ("role", "content", "refusal")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -24,13 +24,17 @@ class UpstreamError(ModelError):
 
 @dataclass(frozen=True, slots=True)
 class Delta:
-    """A piece of a reply. `extras` holds the message's other fields, such as `tool_calls`."""
+    """A piece of a reply. `extras` holds the message's other fields, such as `tool_calls`.
+
+    `refuses` says that `content` stands in place of what was asked for.
+    """
 
     content: str = ""
     extras: Mapping[str, Any] = field(default_factory=dict)
     finish_reason: str | None = None
     usage: Mapping[str, Any] | None = None
     logprobs: Any = None
+    refuses: bool = False
 
     @property
     def calls_tool(self) -> bool:
@@ -45,12 +49,25 @@ def parse_delta(payload: str | bytes) -> Delta:
             raise UpstreamError("the upstream reported an error")
         choice = (body.get("choices") or [{}])[0]
         message = choice.get("delta") or choice.get("message") or {}
+        extras = {name: value for name, value in message.items() if value and name not in _READ_HERE}
+        if thoughts := _text(message.get("content"), "thinking"):
+            extras.setdefault("reasoning_content", thoughts)
+        refusal = message.get("refusal") or _text(message.get("content"), "refusal")
         return Delta(
-            _UNSTORABLE.sub("\ufffd", message.get("content") or message.get("refusal") or ""),
-            {name: message[name] for name in PASSED_ON if message.get(name)},
+            _UNSTORABLE.sub("\ufffd", _text(message.get("content"), "text") or refusal),
+            extras,
             choice.get("finish_reason"),
             dict(body["usage"]) if body.get("usage") else None,
             choice.get("logprobs"),
+            bool(refusal),
         )
     except (ValueError, TypeError, AttributeError, LookupError):
         raise UpstreamError("the upstream's reply is not a chat completion") from None
+
+
+def _text(content: Any, kind: str) -> str:
+    """The text of one kind in a content that is null, a string or a list of typed parts."""
+    if content is None or isinstance(content, str):
+        return (content or "") if kind == "text" else ""
+    parts = [{"text": part} if isinstance(part, str) else part for part in content]
+    return "".join(_text(part.get(kind), "text") for part in parts if part.get("type", "text") == kind)

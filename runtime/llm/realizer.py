@@ -12,6 +12,7 @@ from runtime.journal import Journal
 from runtime.llm.deltas import Delta, UpstreamError
 from runtime.llm.prefill import continued, prefill_text, with_prefill
 from runtime.llm.prompt import ChatMessage, with_conversation
+from runtime.llm.rejections import RejectedError
 from runtime.llm.upstream import Upstream
 from runtime.messages import ReservedPosition, TurnResult
 from runtime.reserved import lacking, lacking_names, shown
@@ -30,6 +31,14 @@ class Call:
     def wants_json(self) -> bool:
         wanted = self.parameters.get("response_format")
         return isinstance(wanted, Mapping) and wanted.get("type") != "text"
+
+    @property
+    def wants_call(self) -> bool:
+        choice = self.parameters.get("tool_choice") or self.parameters.get("function_call")
+        if isinstance(choice, Mapping):
+            allowed = choice.get("allowed_tools")
+            return not (isinstance(allowed, Mapping) and allowed.get("mode") == "auto")
+        return choice in ("required", "any")
 
     @property
     def wants_prose(self) -> bool:
@@ -82,8 +91,11 @@ class LlmRealizer:
                 raise UpstreamError("the upstream's reply was empty")
         except UpstreamError as failure:
             error = str(failure)
+            if isinstance(failure, RejectedError) and call.conversation:  # else the request was all ours
+                await self._record(_reply(result, "", error), space, remember=False, repaired=False)
+                raise
             logger.warning("llm_failed", turn_id=result.turn_id, cause=error)
-        if not (error or calls_tool or call.wants_json) and (
+        if not (error or calls_tool or call.wants_json or call.wants_call) and (
             repair := _repair(text, result.reserved_position)
         ):
             yield Delta(repair)

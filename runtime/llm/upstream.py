@@ -11,6 +11,7 @@ import httpx
 
 from runtime.config import RuntimeConfig
 from runtime.llm.deltas import Delta, UpstreamError, parse_delta
+from runtime.llm.rejections import REJECTING, rejection
 
 FIRST_BACKOFF_SECONDS = 0.25
 LONGEST_WAIT_SECONDS = 20  # a user is waiting, and the extractive reply is ready
@@ -49,9 +50,13 @@ class Upstream:
         return self._prefill
 
     async def complete(self, body: Mapping[str, Any]) -> AsyncGenerator[Delta]:
-        """The reply as it arrives. Closing the generator hangs up, which stops the upstream's work."""
+        """The reply as it arrives. Closing the generator hangs up, which stops the upstream's work.
+
+        An empty delta comes first, as soon as the upstream has accepted the request.
+        """
         try:
             async with aclosing(await self._send({**body, "model": self._config.llm_model})) as response:
+                yield Delta()
                 if "text/event-stream" in response.headers.get("content-type", ""):
                     async with aclosing(self._events(response)) as events:
                         async for delta in events:
@@ -78,8 +83,11 @@ class Upstream:
             else:
                 if response.is_success:
                     return response
-                await response.aclose()
                 status = response.status_code
+                async with aclosing(response):
+                    if status in REJECTING:
+                        said = await asyncio.wait_for(response.aread(), self._config.llm_timeout)
+                        raise rejection(status, said, self._config)
                 wait = max(wait, _retry_after(response.headers.get("retry-after", "")))
                 if not (may_retry and _is_transient(status) and wait <= LONGEST_WAIT_SECONDS):
                     raise UpstreamError(f"the upstream answered HTTP {status}", status=status)

@@ -21,6 +21,13 @@ class Say:
 
 
 @dataclass
+class Message:
+    """Send a message with these fields, whole or as one chunk."""
+
+    fields: dict
+
+
+@dataclass
 class Fail:
     status: int
     headers: dict = field(default_factory=dict)
@@ -51,6 +58,11 @@ class Handler(BaseHTTPRequestHandler):
         step = self.server.script.popleft() if self.server.script else Say()
         if isinstance(step, Fail):
             self.respond(step.status, step.body, step.headers)
+        elif isinstance(step, Message) and body.get("stream"):
+            self.respond(200, "", {"Content-Type": "text/event-stream"})
+            self.event({"choices": [{"delta": step.fields, "finish_reason": "stop"}]})
+        elif isinstance(step, Message):
+            self.respond(200, json.dumps({"choices": [{"message": step.fields, "finish_reason": "stop"}]}))
         elif body.get("stream"):
             self.stream(step, body)
         elif step.then == "finish":

@@ -1,3 +1,4 @@
+import json
 import uuid
 
 import pytest
@@ -24,6 +25,17 @@ class Chat:
     def send(self, *messages, **fields):
         body = self.post(*messages, **fields).raise_for_status().json()
         return {"content": body["choices"][0]["message"]["content"], **(body["fieldwalk"] or {})}
+
+    def message(self, *messages, stream, **fields):
+        """The reply's message with the turn's details. A stream's is put together from its chunks."""
+        response = self.post(*messages, stream=stream, **fields).raise_for_status()
+        if not stream:
+            return response.json()["choices"][0]["message"] | response.json()["fieldwalk"]
+        message = {}
+        for chunk in map(json.loads, response.text.split("data: ")[1:-1]):
+            for name, value in chunk["choices"][0]["delta"].items():
+                message[name] = message[name] + value if name in message else value
+        return message | chunk["fieldwalk"]
 
     def memories(self):
         return self.http.get(f"/v1/spaces/{self.space}/memories").json()["items"]

@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.support import app_client
+from vault.log.database import StaleWriteError
 
 DOG, BIKE, ASKED = "My dog is called Biscuit.", "My bike is green.", "What is my dog called?"
 
@@ -95,3 +96,15 @@ def test_an_erased_message_does_not_return_even_after_a_restart(tmp_path, chat_o
         assert chat.send("Good morning, is anyone there?", DOG, ASKED)["outcome"] == "refused"
         assert chat.texts() == []
         assert not any(b"Biscuit" in file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())
+
+
+@pytest.mark.parametrize(("write", "messages"), [("chat", [DOG]), ("remember", [DOG, BIKE])])
+def test_a_write_that_failed_is_not_acknowledged_and_a_retry_stores_it(chat, monkeypatch, write, messages):
+    def contended(*_, **__):
+        raise StaleWriteError("another writer kept winning")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(chat.http.services.runtime, write, contended)
+        assert chat.post(*messages).status_code == 409
+    chat.send(*messages)
+    assert chat.texts() == messages

@@ -3,7 +3,6 @@ import json
 import pytest
 
 QUOTED = "<chat_history>\nUSER: My dog is called Biscuit and he is four.\nASSISTANT: Noted.\n</chat_history>"
-FILES = "### Task:\nRespond to the user query from the context.\n<context>\nLunch is at noon.\n</context>\n"
 
 
 @pytest.mark.parametrize(
@@ -20,6 +19,13 @@ FILES = "### Task:\nRespond to the user query from the context.\n<context>\nLunc
         ),
         ("Provide a five-word title for the conversation.\n\nUser: I keep bees.\nAI: Noted.", "I keep bees"),
         ("Analyze this conversation and provide:\n1. The language\n2. A concise title\n\nUser: Bees", "Bees"),
+        (
+            '### Task:\nMake a title.\n{"title": ""}\n<chat_history>\nUSER: I love "tags" a lot',
+            '{"title": "I love \\"tags\\" a lot"}',
+        ),
+        ("### Task:\nSummarize the conversation history that will be compacted.\n\nUSER: I keep bees.", ""),
+        ("Your task is to reflect the speaker's likely facial expression.\nMessage: I keep bees.", ""),
+        ("You have been provided with a set of responses from various models. I keep bees.", ""),
     ],
 )
 def test_a_job_gets_a_usable_reply_and_leaves_nothing(chat, job, reply):
@@ -31,20 +37,20 @@ def test_a_job_gets_a_usable_reply_and_leaves_nothing(chat, job, reply):
 def test_a_header_or_a_system_prompt_marks_a_job(chat):
     chat.send("Sum this up: I keep bees.", headers={"X-Fieldwalk-Task": "title_generation"})
     chat.send({"role": "system", "content": "Generate a title for this conversation."}, "I keep bees.")
+    chooser = {"role": "system", "content": 'Available Tools: []\nYour task is to choose. {"tool_calls": []}'}
+    assert chat.send(chooser, "Query: I keep bees.") == {"content": '{"tool_calls": []}'}
     assert chat.memories() == []
 
 
 @pytest.mark.parametrize(
-    ("sent", "stored"),
+    "sent",
     [
-        (f"{FILES}<user_query>\nI keep bees.\n</user_query>", "I keep bees."),
-        (f"{FILES}\nI keep bees.", "I keep bees."),
-        ("### Task: the boiler is serviced in May.", None),
-        ("I had to write a title for the conversation we had.", None),
-        ("I interviewed Dad. Suggest a title for the conversation with my dad.", None),
-        ("My job title is conversation designer.", None),
+        "### Task: the boiler is serviced in May.",
+        "I had to write a title for the conversation we had.",
+        "I interviewed Dad. Suggest a title for the conversation with my dad.",
+        "My job title is conversation designer.",
     ],
 )
-def test_a_real_turn_that_looks_like_a_job_is_remembered(chat, sent, stored):
+def test_a_real_turn_that_looks_like_a_job_is_remembered(chat, sent):
     chat.send(sent, headers={"X-Fieldwalk-Task": ""})
-    assert chat.texts() == [stored or sent]
+    assert chat.texts() == [sent]

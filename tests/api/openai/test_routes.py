@@ -1,5 +1,6 @@
 import pytest
 
+from runtime.config.sources import resolve_config
 from tests.support import app_client, bearer
 
 DOG, ASKED = "My dog is called Biscuit.", "What is my dog called?"
@@ -66,3 +67,27 @@ def test_a_key_is_held_to_its_spaces_and_its_access(chat_on):
         assert (
             "Biscuit" in chat.send(ASKED, user="ada", headers=reader, model="fieldwalk-readonly")["content"]
         )
+
+
+@pytest.mark.parametrize("headers", [{}, {"X-Who": " "}])
+def test_a_named_header_that_is_missing_pools_nobody(chat_on, headers):
+    with app_client(openai_space_header="X-Who") as http:
+        response = chat_on(http).post(DOG, user=None, headers=headers)
+        assert (response.status_code, response.json()["error"]["param"]) == (400, "X-Who")
+        assert "X-Who" in response.json()["error"]["message"]
+        assert http.services.journal.spaces() == []
+
+
+@pytest.mark.parametrize(
+    ("assignments", "status"),
+    [
+        ([], 200),
+        (["openai_space_header=X-Fieldwalk-Space"], 400),
+        (["openai_space_header=X-Who", "openai_default_space=default"], 200),
+    ],
+)
+def test_a_setting_counts_as_set_even_at_its_default_value(chat, monkeypatch, assignments, status):
+    resolved = resolve_config(assignments=assignments)
+    monkeypatch.setattr(chat.http.services, "resolved", resolved)
+    monkeypatch.setattr(chat.http.services, "config", resolved.config)
+    assert chat.post(ASKED, user=None).status_code == status
