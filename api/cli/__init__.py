@@ -19,6 +19,7 @@ COMMANDS = {
     "chat": "talk to a running server from the terminal",
     "context": "print the memories that bear on a question, for a prompt",
     "import": "load documents, chat exports or an exported space",
+    "documents": "list and erase imported documents",
     "forget": "erase a memory, a fact, a session or a space, or see what that would take",
     "replay": "rerun recorded turns, as they were or under other settings",
     "config": "print each setting and where its value came from",

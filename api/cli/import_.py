@@ -1,33 +1,33 @@
 """Load files and folders into a space.
 
-Reads text, Markdown, PDF, CSV, ChatGPT and Claude exports (JSON or zip), OpenAI messages, ShareGPT and
-what `fieldwalk export` writes. Every file is checked before any is stored. Importing again adds nothing,
-and a changed document replaces its old passages.
+Reads text, Markdown, HTML, PDF, Word, PowerPoint, Excel, CSV, mail, the exports of ChatGPT, Claude, Slack and
+WhatsApp, OpenAI messages, ShareGPT and what `fieldwalk export` writes. Every file is checked before any is
+stored. Importing again adds nothing, and a changed document replaces its old passages.
 
 Files go to a running server, or with --data straight into a data folder.
 """
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from api.cli.client import Connection, connect, space_path
-from api.cli.options import add_client_options, add_config_options, add_store_options, open_store, resolve
-from api.cli.progress import progress_bar
+from api.cli.options import add_client_options, add_config_options, add_store_options, resolve
+from api.cli.progress import Bar, progress_bar
+from api.cli.sinks import Checked, Sink, open_sink
+from api.cli.tables import printable
 from api.http.limits import Limits
-from api.importers import BrokenFileError
-from api.importers.archive import pack, unpack
-from api.importers.files import Found, Loaded, find, read
-from api.importers.formats import SUFFIXES, is_zip
-from api.importers.storing import Tally, store, total
+from api.importers import BrokenFileError, UnsupportedFileError, read_file
+from api.importers.files import Found, find, ids_if_gone, load
+from api.importers.links import check_base_url
+from api.importers.readers import SUFFIXES
+from api.importers.reading import Options
+from api.importers.storing import Tally, document_id, total
 from runtime.config import RuntimeConfig
-from runtime.journal import Journal
-from runtime.models import load_models
-from vault.errors import FieldwalkError, InvalidInputError
+from vault.errors import InvalidInputError
 
-Advance = Callable[[int], None]
-Sink = Callable[[Loaded, Advance], list[Tally]]
+_KEPT_PASSAGES = 10_000  # beyond these, a file is read again when its turn comes
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -39,6 +39,20 @@ def configure(parser: ArgumentParser) -> None:
         metavar="NAME",
         help="know this file or folder by NAME, not by its path, so that it is replaced even if it moves",
     )
+    parser.add_argument(
+        "--sync", action="store_true", help="also erase the documents whose files are gone from the folder"
+    )
+    parser.add_argument("--dry-run", action="store_true", help="show what would be done, and change nothing")
+    parser.add_argument(
+        "--base-url",
+        metavar="URL",
+        help="where the files are published, for citations' links; may hold {path}, or {page} for no suffix",
+    )
+    parser.add_argument(
+        "--date-order",
+        choices=("dmy", "mdy"),
+        help="how a WhatsApp export writes dates, if they do not show it",
+    )
     add_client_options(parser)
     add_store_options(parser)
     add_config_options(parser)
@@ -49,91 +63,93 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     config = resolve(args).config
     Limits(config).name(args.space, "--space")
+    check_base_url(args.base_url, "--base-url")
     if args.alias and len(args.paths) > 1:
         raise InvalidInputError("--as names one file or folder, but several were given")
-    loaded = _load([file for path in args.paths for file in find(path, args.alias)], config)
-    size = sum(parcel.size for file in loaded for parcel in file.parcels)
+    files = _check([file for path in args.paths for file in find(path, args.alias)], args, config)
+    for path in args.paths if args.sync else ():
+        _check_sync(path, files)
     tallies: list[Tally] = []
-    with _sink(args, config) as sink, progress_bar("Importing", size) as bar:
-        for file in loaded:
-            for tally in sink(file, bar.advance):
+    size = sum(file.size for file in files)
+    with open_sink(args, config) as sink, progress_bar("Importing", size) as bar:
+        for file in files:
+            for tally in sink.put(file, bar.advance) if file.size else [_skipped(file.found)]:
                 print(_line(tally))
                 tallies.append(tally)
+        for tally in _sync(sink, files, args) if args.sync else ():
+            print(_line(tally))
+            tallies.append(tally)
     if len(tallies) > 1:
         print(_line(total(tallies, "In all")))
+    if args.dry_run:
+        print("This was a dry run: nothing has changed.")
     return 0
 
 
-def _load(files: Sequence[Found], config: RuntimeConfig) -> list[Loaded]:
+def _check(files: Sequence[Found], args: Namespace, config: RuntimeConfig) -> list[Checked]:
     """Read every file first, and report all the broken ones together."""
-    loaded, problems = [], []
+    checked, problems, passages = [], [], 0
     with progress_bar("Reading", len(files)) as bar:
-        for file in files:
+        for done, file in enumerate(files):
+            options = Options(file.place, args.base_url, args.date_order)
+            shown = replace(options, progress=partial(_show, bar, done, len(files)))
             try:
-                loaded.append(read(file, config))
+                parcels = read_file(load(file, config), file.name, config, shown)
+                passages += (size := sum(parcel.size for parcel in parcels))
+                keep = passages <= _KEPT_PASSAGES or len(files) == 1
+                checked.append(Checked(file, options, size, parcels if keep else None))
+                del parcels
             except BrokenFileError as error:
-                problems.append(str(error))
-            bar.advance(1)
+                if isinstance(error, UnsupportedFileError) and file.place:
+                    checked.append(Checked(replace(file, unread=error.cause), options, 0, None))
+                else:
+                    problems.append(str(error))
+            bar.show(done + 1, len(files))
     if problems:
         raise InvalidInputError("\n  ".join(["nothing was imported", *problems]))
-    if not any(file.data for file in loaded):
+    if not passages:
+        searched = f"found nothing to import; a folder is searched for {' '.join(sorted(SUFFIXES))}"
         raise InvalidInputError(
-            f"found nothing to import; a folder is searched for {' '.join(sorted(SUFFIXES))}"
+            "\n  ".join([searched, *(_line(_skipped(file.found)) for file in checked[:5])])
         )
-    return loaded
+    return checked
 
 
-@contextmanager
-def _sink(args: Namespace, config: RuntimeConfig) -> Iterator[Sink]:
-    """Into the store that the command line names, and otherwise to a server."""
-    if args.url and (args.data or args.database_url):
-        raise InvalidInputError("give either --url, or --data or --database-url")
-    if args.data or args.database_url:
-        with open_store(args, config, exclusive=False) as log:
-            journal = Journal(config, log, load_models(config))
-            yield lambda file, advance: store(journal, args.space, file.parcels, file.found.source, advance)
-    else:
-        with connect(Namespace(url=args.url or args.default_url, api_key=args.api_key)) as server:
-            yield lambda file, advance: _upload(server, args.space, file, advance, config)
+def _show(bar: Bar, done: int, files: int, share: float) -> None:
+    bar.show(done + share, files)
 
 
-def _upload(
-    server: Connection, space: str, file: Loaded, advance: Advance, config: RuntimeConfig
-) -> list[Tally]:
-    if not file.data:
-        return [Tally(parcel.name, 0, 0, 0, list(parcel.notes)) for parcel in file.parcels]
-    form = {"name": file.found.name, "source": file.found.source}
-    body = {"file": ("upload", _slimmed(file, config))}
-    path, done = space_path(space, "imports"), 0
-    try:
-        for line in server.stream("POST", path, params={"progress": True}, data=form, files=body):
-            if "files" in line:
-                return [Tally(**tally) for tally in line["files"]]
-            advance(line["done"] - done)
-            done = line["done"]
-    except FieldwalkError as error:
-        if error.code == "unreachable":
-            raise FieldwalkError(f"{error}, or import into a folder with --data") from error
-        if error.code == "body_too_large":
-            raise FieldwalkError(f"{file.found.name}: {error}; import it with --data") from error
-        raise
-    raise FieldwalkError(f"the server stopped while importing {file.found.name}; import it again")
+def _check_sync(folder: Path, files: Sequence[Checked]) -> None:
+    """An empty folder is more likely a failed checkout or mount than a wish to erase everything."""
+    if not folder.is_dir():
+        raise InvalidInputError(f"--sync keeps a folder in step, but {folder} is a file")
+    if not any(file.size and file.found.path.is_relative_to(folder) for file in files):
+        raise InvalidInputError(f"found nothing to import in {folder}, so nothing was removed either")
 
 
-def _slimmed(file: Loaded, config: RuntimeConfig) -> bytes:
-    """A history near the limit of a request travels zipped, and without the export's pictures."""
-    if len(file.data) < config.max_body_bytes // 2:
-        return file.data
-    if is_zip(file.data, file.found.name):
-        return pack(unpack(file.data, SUFFIXES, config.max_unpacked_bytes))
-    return (
-        file.data if file.parcels[0].is_document else pack({f"{Path(file.found.name).stem}.json": file.data})
-    )
+def _sync(sink: Sink, files: Sequence[Checked], args: Namespace) -> Iterator[Tally]:
+    """Erase the documents of files that are gone, or that have lost all their text."""
+    emptied = {
+        document_id(file.found.source)
+        for file in files
+        if not file.size and file.found.path.suffix.lower() in SUFFIXES
+    }
+    for document in sorted(sink.documents(), key=lambda document: document.name):
+        gone = {found for folder in args.paths for found in ids_if_gone(folder, args.alias, document.name)}
+        if document.id in gone or document.id in emptied:
+            if not args.dry_run:
+                sink.delete(document)
+            yield Tally(document.name, 0, 0, document.passages, ["gone from the folder"])
+
+
+def _skipped(file: Found) -> Tally:
+    return Tally(file.name, 0, 0, 0, [f"skipped: {file.unread}"])
 
 
 def _line(tally: Tally) -> str:
     counts = {"added": tally.added, "unchanged": tally.unchanged, "removed": tally.removed}
-    shown = [f"{count:,} {word}" for word, count in counts.items() if count or word == "added"]
-    parts = [*(shown if any(counts.values()) or not tally.notes else ()), *tally.notes]
-    line = f"{tally.name}: {', '.join(parts)}"
-    return "".join(char if char.isprintable() else "?" for char in line)
+    with_added = tally.unchanged or not tally.notes
+    shown = [
+        f"{count:,} {word}" for word, count in counts.items() if count or (word == "added" and with_added)
+    ]
+    return printable(f"{tally.name}: {', '.join([*shown, *tally.notes])}")

@@ -17,7 +17,7 @@ class Bar:
     def advance(self, more: int) -> None:
         self.progress.advance(self.task, more)
 
-    def show(self, done: int, total: int) -> None:
+    def show(self, done: float, total: int) -> None:
         self.progress.update(self.task, completed=done, total=total)
 
 

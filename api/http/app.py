@@ -12,7 +12,19 @@ from api.http.errors import install_error_handlers
 from api.http.guard import Guard
 from api.http.logs import RequestLog
 from api.http.openapi import DESCRIPTION, ERRORS, complete_openapi
-from api.http.routes import admin, context, erasure, facts, health, history, imports, memories, spaces, turns
+from api.http.routes import (
+    admin,
+    context,
+    documents,
+    erasure,
+    facts,
+    health,
+    history,
+    imports,
+    memories,
+    spaces,
+    turns,
+)
 from api.http.services import Services
 from api.http.warnings import UnknownParameters
 from api.version import VERSION
@@ -55,6 +67,7 @@ def _routers(services: Services) -> list[APIRouter]:
         memories.router,
         history.router,
         imports.router,
+        documents.router,
         facts.router,
         openai.router,
         mcp.router(services),

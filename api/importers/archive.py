@@ -1,37 +1,45 @@
-"""Zip files: a chat service's export, or a zipped folder."""
+"""Zip files. Nothing is written to disk, and a member is unpacked only when it is read."""
 
 import io
-import re
 import zipfile
 import zlib
-from collections.abc import Collection, Iterable
-from pathlib import PurePosixPath
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import IO
 
-from api.importers.parcel import BrokenFileError, UnsupportedFileError
+from api.importers.parcel import BrokenFileError
 
-_CONVERSATIONS = re.compile(r"conversations(-\d+)?\.json")
-_OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError)
 
 
-def unpack(data: bytes, suffixes: Collection[str], max_bytes: int) -> dict[str, bytes]:
-    """The members worth reading, by path. Nothing is written to disk."""
+@dataclass(frozen=True, slots=True)
+class Member:
+    """`read` never gives more than `size` bytes."""
+
+    path: str
+    size: int
+    read: Callable[[], bytes]
+
+
+def members(file: IO[bytes]) -> list[Member]:
     try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
+        archive = zipfile.ZipFile(file)
     except _DAMAGE as error:
         raise BrokenFileError("the zip is damaged or cut short; download it again") from error
-    if _OFFICE_PARTS.intersection(archive.namelist()):
-        raise UnsupportedFileError("office documents are not read; save it as PDF, CSV or text")
-    members = _chosen(archive.infolist(), suffixes)
-    if (size := sum(member.file_size for member in members)) > max_bytes:
-        raise BrokenFileError(f"unpacks to {size:,} bytes, more than {max_bytes:,} (max_unpacked_bytes)")
-    return {member.filename: _read(archive, member) for member in members}
+    files = sorted(
+        (info for info in archive.infolist() if not info.filename.endswith("/")),
+        key=lambda info: info.filename,
+    )
+    return [Member(info.filename, info.file_size, partial(_read, archive, info)) for info in files]
 
 
-def pack(files: dict[str, bytes]) -> bytes:
+def pack(files: Mapping[str, bytes] | Iterable[Member], method: int = zipfile.ZIP_DEFLATED) -> bytes:
     buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for path, data in files.items():
+    with zipfile.ZipFile(buffer, "w", method) as archive:
+        for path, data in (
+            files.items() if isinstance(files, Mapping) else ((m.path, m.read()) for m in files)
+        ):
             archive.writestr(path, data)
     return buffer.getvalue()
 
@@ -39,19 +47,6 @@ def pack(files: dict[str, bytes]) -> bytes:
 def is_hidden(parts: Iterable[str]) -> bool:
     """Whether a path runs through what systems, tools and editors leave beside people's files."""
     return any(part.startswith((".", "~$")) or part in ("__MACOSX", "node_modules") for part in parts)
-
-
-def _chosen(members: list[zipfile.ZipInfo], suffixes: Collection[str]) -> list[zipfile.ZipInfo]:
-    paths = {member: PurePosixPath(member.filename) for member in members}
-    known = [
-        member
-        for member, path in paths.items()
-        if path.suffix.lower() in suffixes and not member.is_dir() and not is_hidden(path.parts)
-    ]
-    # Beside its conversations an export holds account details and feedback, which nobody means to import.
-    if any(_CONVERSATIONS.fullmatch(paths[member].name) for member in known):
-        known = [member for member in known if _CONVERSATIONS.fullmatch(paths[member].name)]
-    return sorted(known, key=lambda member: member.filename)
 
 
 def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:

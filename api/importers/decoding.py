@@ -1,19 +1,17 @@
 """Bytes to text, however an editor or a spreadsheet saved them."""
 
-import codecs
 import re
 import unicodedata
 
+import chardet
+
 from api.importers.parcel import BrokenFileError, UnsupportedFileError
 
-# UTF-32 comes first: its little-endian mark begins with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+# One code page for each script. Among the many Latin ones, a short Western file would be misjudged.
+_ENCODINGS = (
+    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251", "cp1253",
+    "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5",
+)  # fmt: skip
 _BINARY = re.compile(r"[\x01-\x06\x0e-\x19]|\x00{256}")
 _NOISE = re.compile(r"\x00|\x1b\[[\d;]*m")  # padding from fixed-width exports, and terminal colours
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
@@ -22,7 +20,9 @@ _FENCED = re.compile(r"\A(\s*)```\w*(\n.*\n)```\s*\Z", re.DOTALL)
 
 def decode(data: bytes) -> str:
     """The file's text without its byte-order mark, and with `\\n` line ends."""
-    encoding = _encoding(data)
+    encoding = (
+        chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+    )
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -55,26 +55,3 @@ def unfenced(text: str) -> str:
 
 def line_at(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    head = data[:4096].rstrip(b"\0")
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if abs(even - odd) > max(1, len(head) / 20):
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return "cp1252" if _is_windows_1252(data) else "utf-8"
-
-
-def _is_windows_1252(data: bytes) -> bool:
-    """Any bytes decode as Windows-1252, so damaged UTF-8 and other code pages must be told apart first."""
-    lenient = data.decode("utf-8", "surrogateescape")
-    invalid = len(re.findall(r"[\udc80-\udcff]", lenient))
-    if not invalid or len(re.findall(r"[^\x00-\x7f]", lenient)) - invalid > invalid / 2:
-        return False
-    # Western text has accents here and there. Cyrillic, Greek or CJK code pages give whole runs of them.
-    runs = re.findall(rb"[\x80-\xff]+", data)
-    in_long_runs = sum(len(run) for run in runs if len(run) > 3 and len(set(run)) > 2)
-    return in_long_runs * 3 < sum(map(len, runs))

@@ -6,22 +6,26 @@ from typing import Any
 
 from api.importers.decoding import line_at, unfenced
 from api.importers.parcel import BrokenFileError
+from api.importers.reading import Allowance
 
 # The closing quote is optional so that an unclosed string is scanned once.
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|[\[\]{}]')
 
 
-def parse_values(text: str, max_depth: int) -> list[tuple[int, Any]]:
+def parse_values(text: str, allowance: Allowance) -> list[tuple[int, Any]]:
     """(line, value) for each top-level value: one for JSON, one a line for JSON Lines."""
     text = unfenced(text)
-    _check_depth(text, max_depth)
+    allowance.check_elements(
+        sum(map(text.count, ",[{\n")) - text.count(",\n"), "JSON values and lines", light=True
+    )
+    check_depth(text, allowance.config.max_json_depth)
     lines = text.strip().split("\n", 1)
     if len(lines) == 2 and _is_json(lines[0]):
         return [(at, _parse(line, at)) for at, line in enumerate(text.split("\n"), 1) if line.strip()]
     return [(1, _parse(text, 1))]
 
 
-def _check_depth(text: str, limit: int) -> None:
+def check_depth(text: str, limit: int) -> None:
     depth = 0
     for token in _STRING_OR_BRACKET.finditer(text):
         mark = text[token.start()]

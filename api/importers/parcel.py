@@ -3,7 +3,8 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from runtime.messages import Message
@@ -31,20 +32,33 @@ class UnsupportedFileError(BrokenFileError):
     code = "unsupported_file"
 
 
+@contextmanager
+def inside(place: str) -> Iterator[None]:
+    """Errors of the block name this place too."""
+    try:
+        yield
+    except BrokenFileError as error:
+        raise error.within(place.encode(errors="replace").decode()) from error
+
+
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A message, with the values by which a later import recognises it."""
+    """A message, with the values by which a later import recognises it.
+
+    `first_identity` is how release 0.1 knew the same passage, so that a store of that time keeps it.
+    """
 
     message: Message
     identity: tuple[str | None, ...]
+    first_identity: tuple[str | None, ...] | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Export:
-    """The lines that `fieldwalk export` wrote, and how many of them are memories."""
+    """The lines that `fieldwalk export` wrote, and the ids of the memories among them."""
 
     lines: Sequence[str]
-    memories: int
+    memory_ids: Sequence[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,15 +81,16 @@ class Parcel:
 
     @property
     def size(self) -> int:
-        return self.export.memories if self.export else len(self.entries)
+        return len(self.export.memory_ids) if self.export else len(self.entries)
 
-    def keys(self) -> list[str]:
+    def keys(self, *, first: bool = False) -> list[str]:
         """One key per entry. Equal entries are numbered, so that a thing said twice is stored twice."""
         seen: Counter[tuple[str | None, ...]] = Counter()
         keys = []
         for entry in self.entries:
-            seen[entry.identity] += 1
-            keys.append(fingerprint([*entry.identity, str(seen[entry.identity])]))
+            identity = (first and entry.first_identity) or entry.identity
+            seen[identity] += 1
+            keys.append(fingerprint([*identity, str(seen[identity])]))
         return keys
 
 

@@ -1,108 +1,82 @@
-"""CSV and its relatives: a memory per row, each value beside its column's name."""
+"""Tables from any file: a passage per row, each value beside its column's name."""
 
-import csv
-import io
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, zip_longest
+from itertools import zip_longest
 
-from api.importers.decoding import unfenced
-from api.importers.parcel import BrokenFileError, Entry, UnsupportedFileError
-from api.importers.passages import passages, title_of
+from api.importers.faq import faq_columns, faq_entry
+from api.importers.passages import Section
 
-csv.field_size_limit(2**31 - 1)  # the file is in memory already; the default refuses a long note
+SAMPLE_ROWS = 200
 
-_DELIMITERS = "\t;,|"
-_SAMPLE_ROWS = 200
-_DECLARED = re.compile(r'\A\s*"?sep=(.)"?[,;\t]*$', re.IGNORECASE | re.MULTILINE)
-_KEPT_AS_TEXT = re.compile(r'\A="(.*)"\Z')  # how exports stop a spreadsheet from dropping leading zeros
 _VALUE = re.compile(r"[-+($€£]*\d[\d\s.,:/%$€£)TZ+-]*|[^@\s]+@[^@\s]+")
 _UNIT = re.compile(r"\(.+\)|\[.+\]|\D{1,5}")
 _PERIOD = re.compile(r"(19|20)\d\d([-/]\d\d)?")
+_SENTENCE = re.compile(r".+[?？؟]|(?:\S+ ){3,}.*[.!]", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
-class _Row:
+class Row:
     """`cells` lacks the empty ones at the end; `width` counts them too."""
 
     line: int
     cells: tuple[str, ...]
     width: int
 
+    @staticmethod
+    def of(line: int, written: Sequence[str]) -> "Row | None":
+        """None for an empty row. A cell keeps its lines, as an answer may hold steps."""
+        cells = [cell.strip() if "\n" in cell else " ".join(cell.split()) for cell in written]
+        while cells and not cells[-1]:
+            cells.pop()
+        return Row(line, tuple(cells), len(written)) if cells else None
 
-def read_table(text: str, name: str) -> Iterator[Entry]:
-    text, delimiter = _delimited(unfenced(text))
-    header, body = _split_header(list(_rows(text, delimiter)))
-    if not body:
-        raise UnsupportedFileError("the table has no rows under its header")
+
+def table_sections(header: Row | None, body: Sequence[Row]) -> Iterator[Section]:
+    labels = header.cells if header else ()
+    columns = faq_columns(labels, [row.cells for row in body[:SAMPLE_ROWS]])
     for row in body:
-        if header and len(row.cells) > header.width:
-            cause = f"{len(row.cells)} values under {header.width} columns; quote any that hold {delimiter!r}"
-            raise BrokenFileError(cause, f"line {row.line}")
-        if not header or row.cells != header.cells:
-            line = row_text(header.cells if header else (), row.cells)
-            yield from passages(line, name=name, title=title_of(name))
+        if row.cells != labels:
+            entry = columns and faq_entry(labels, row.cells, columns)
+            yield entry or Section(row_text(labels, row.cells))
 
 
 def row_text(header: Sequence[str], cells: Sequence[str]) -> str:
     """`Name: Ada; Desk: 12`, so that a question about a column has words to match."""
     labels = (label.replace("_", " ").rstrip(":") for label in header[: len(cells)])
     pairs = zip_longest(labels, cells, fillvalue="")
-    return "; ".join(f"{label}: {cell}" if label else cell for label, cell in pairs if cell)
+    return " ".join("; ".join(f"{label}: {cell}" if label else cell for label, cell in pairs if cell).split())
 
 
-def _delimited(text: str) -> tuple[str, str]:
-    """The text without Excel's `sep=;` line, and its delimiter."""
-    declared = _DECLARED.match(text)
-    if declared and declared[1] in _DELIMITERS:
-        return "\n" * declared[0].count("\n") + text[declared.end() :], declared[1]
-    return text, max(_DELIMITERS, key=lambda candidate: _fit(text, candidate))
+def grid_text(grid: Sequence[Sequence[str]], *, headed: bool = False) -> str:
+    """A table inside a page, a paragraph for each row. `headed` says that its first row is marked so."""
+    if len(grid) > 1 and (headed or has_header(grid)):
+        lines = [row_text(grid[0], row) for row in grid[1:] if row != grid[0]]
+    else:
+        lines = [
+            row_text(row[:1], row[1:]) if len(row) == 2 and row[1] else row_text((), row) for row in grid
+        ]
+    return "\n\n".join(filter(None, lines))
 
 
-def _rows(text: str, delimiter: str) -> Iterator[_Row]:
-    # Padding after a closing quote is harmless, but the strict reader would stop at it.
-    text = re.sub(rf'(?<=[^"\s{delimiter}]") +(?={re.escape(delimiter)}|$)', "", text, flags=re.MULTILINE)
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = 1
-    try:
-        for raw in reader:
-            cells = [" ".join(_KEPT_AS_TEXT.sub(r"\1", cell.strip()).split()) for cell in raw]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                yield _Row(line, tuple(cells), len(raw))
-            line = reader.line_num + 1
-    except csv.Error as error:
-        cause = 'a quote is not closed where its value ends; write a quote inside a value as ""'
-        raise BrokenFileError(cause, f"line {line}") from error
+def has_header(grid: Sequence[Sequence[str]]) -> bool:
+    """Two columns are names and their values, unless words stand above a column of figures."""
+    figures = all(any(map(str.isdigit, "".join(row[1:]))) for row in grid[1:])
+    words = not any(map(str.isdigit, "".join(grid[0][1:])))
+    return are_labels(grid[0]) and (len(grid[0]) > 2 or (figures and words and len(grid) > 2))
 
 
-def _fit(text: str, delimiter: str) -> tuple[int, int]:
-    """How many of the first rows this delimiter splits, and how many of those into equal widths."""
-    widths: Counter[int] = Counter()
-    try:
-        for row in islice(_rows(text[:1_000_000], delimiter), _SAMPLE_ROWS):
-            widths[row.width] += 1
-    except BrokenFileError:
-        pass  # a wrong delimiter trips over quotes; the right one reports them when the file is read
-    whole = widths.pop(1, 0)
-    if whole > widths.total() or not widths:
-        return 0, delimiter == "\t"  # one column, whose commas are punctuation
-    return widths.total(), max(widths.values())
-
-
-def _split_header(rows: Sequence[_Row]) -> tuple[_Row | None, Sequence[_Row]]:
+def split_header(rows: Sequence[Row]) -> tuple[Row | None, Sequence[Row]]:
     """Pass over titles. A first row that holds values such as numbers is data, not a header."""
-    for index, row in enumerate(rows[:_SAMPLE_ROWS]):
-        below = rows[index + 1 : index + _SAMPLE_ROWS]
+    for index, row in enumerate(rows[:SAMPLE_ROWS]):
+        below = rows[index + 1 : index + SAMPLE_ROWS]
         if not _is_title(row, below):
-            return _with_units(row, rows[index + 1 :]) if _is_labels(row) else (None, rows[index:])
+            return _with_units(row, rows[index + 1 :]) if _heads(row, below) else (None, rows[index:])
     return None, rows
 
 
-def _with_units(header: _Row, body: Sequence[_Row]) -> tuple[_Row, Sequence[_Row]]:
+def _with_units(header: Row, body: Sequence[Row]) -> tuple[Row, Sequence[Row]]:
     """A row of units under the header belongs to the column names: `Weight (kg)`."""
     if len(body) < 2 or not all(_UNIT.fullmatch(cell) for cell in body[0].cells if cell):
         return header, body
@@ -113,7 +87,7 @@ def _with_units(header: _Row, body: Sequence[_Row]) -> tuple[_Row, Sequence[_Row
     return replace(header, cells=tuple(labels)), body[1:]
 
 
-def _is_title(row: _Row, below: Sequence[_Row]) -> bool:
+def _is_title(row: Row, below: Sequence[Row]) -> bool:
     """A title is narrower than a header further down, or is set apart from it by a blank line."""
     if len(below) < 2:
         return False
@@ -129,5 +103,22 @@ def _is_title(row: _Row, below: Sequence[_Row]) -> bool:
     return set_apart and (row.cells[0].endswith(":") or not _is_labels(row))
 
 
-def _is_labels(row: _Row) -> bool:
-    return not any(_VALUE.fullmatch(cell) and not _PERIOD.fullmatch(cell) for cell in row.cells)
+def _heads(row: Row, below: Sequence[Row]) -> bool:
+    """A question or a sentence above more of its kind is the first of them, and no column's name."""
+    for column, cell in enumerate(row.cells):
+        if _SENTENCE.fullmatch(cell):
+            alike = sum(
+                other.cells[column : column + 1] > ("",) and other.cells[column][-1] == cell[-1]
+                for other in below
+            )
+            if 2 * alike >= len(below):
+                return False
+    return _is_labels(row)
+
+
+def _is_labels(row: Row) -> bool:
+    return are_labels(row.cells)
+
+
+def are_labels(cells: Sequence[str]) -> bool:
+    return not any(_VALUE.fullmatch(cell) and not _PERIOD.fullmatch(cell) for cell in cells)

@@ -39,7 +39,16 @@ class ServerSettings(Settings):
     """Values in a JSON body."""
 
     max_unpacked_bytes: int = Field(default=512 * 1024 * 1024, ge=1)
-    """Bytes that an imported zip or PDF may unpack to."""
+    """Bytes that an imported zip, Office file or PDF may unpack to."""
+
+    max_file_bytes: int = Field(default=64 * 1024 * 1024, ge=1)
+    """Bytes that an import reads at once: a text, a mail, or an Office file without its pictures."""
+
+    max_file_elements: int = Field(default=500_000, ge=1)
+    """Tags, or lines of Markdown, in an imported file. Cells and JSON values may be eight times as many."""
+
+    max_import_passages: int = Field(default=100_000, ge=1)
+    """Rows, messages and passages in an imported file or zip. A long one counts for each 500 characters."""
 
     requests_per_minute: int = Field(default=6000, ge=0)
     """Requests that one API key may make to one server in a minute. 0 means no limit."""

@@ -2,8 +2,8 @@
 
 from runtime.journal.amending import Amending
 from runtime.journal.browsing import Browsing, Page, TurnSummary
+from runtime.journal.documents import Documents
 from runtime.journal.facts import Facts
-from runtime.journal.forgetting import Forgetting
 from runtime.journal.importing import Entry, Imported, Importing
 from runtime.journal.replies import RecordedReply, Replies
 from runtime.journal.retry import retry_on_conflict
@@ -21,5 +21,5 @@ __all__ = [
 ]
 
 
-class Journal(Turns, Replies, Amending, Importing, Facts, Forgetting, Browsing):
+class Journal(Turns, Replies, Amending, Importing, Facts, Documents, Browsing):
     """One object, declared in groups. Every method blocks, and may be called from many threads."""

@@ -60,7 +60,7 @@ class Importing(Remembering):
         if progress:
             progress(len(entries) - len(new))
         ingested = ingest_in_steps(memories, config, self.models.embedder, progress)
-        document = None if source is None else digest(f"document:{source}")
+        document = None if source is None else source_id(source)
         with self._writing(space, ingested, config) as pending:
             pending.write.expect_keys(list(messages), known)
             replaced = pending.write.set_document(document, messages) if document else 0
@@ -68,6 +68,10 @@ class Importing(Remembering):
             imported = Imported(len(new), len(entries) - len(new), replaced)
             pending.write.acknowledge(receipt, astuple(imported))
         return imported
+
+
+def source_id(source: str) -> str:
+    return digest(f"document:{source}")
 
 
 def ingest_in_steps(

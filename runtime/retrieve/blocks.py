@@ -36,8 +36,7 @@ def blocks(text: str) -> list[Block]:
             is_open = False
         elif fence:
             found[-1] = replace(found[-1], end=end)
-            if line.strip().startswith(fence) and not line.strip().strip(fence[0]):
-                fence = ""
+            fence = "" if _closes(line, fence) else fence
         elif opening := FENCE.match(line):
             found.append(Block("code", start, end, _indent(line)))
             fence, is_open = opening[1], False
@@ -49,6 +48,21 @@ def blocks(text: str) -> list[Block]:
                 found.append(Block(kind, start, end, _indent(line)))
             is_open = found[-1].kind != "prose" or len(line) <= _UNWRAPPED or line[-1] not in ".!?。"
     return found
+
+
+def open_fence(text: str) -> str:
+    """The fence of the code that the text leaves open, if it does."""
+    fence = ""
+    for line in text.split("\n"):
+        if fence:
+            fence = "" if _closes(line, fence) else fence
+        elif opening := FENCE.match(line):
+            fence = opening[1]
+    return fence
+
+
+def _closes(line: str, fence: str) -> bool:
+    return line.strip().startswith(fence) and not line.strip().strip(fence[0])
 
 
 def _kind(line: str, before: Block | None, is_open: bool, text: str) -> Kind:

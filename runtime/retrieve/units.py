@@ -7,7 +7,7 @@ from runtime.retrieve.blocks import Block, blocks
 from vault.records import Memory
 
 UNIT_CHARS = 1500
-_QUESTION_MARKS = ("?", "？", "؟")
+QUESTION_MARKS = ("?", "？", "؟")
 
 
 def unit_around(memory: Memory, start: int, end: int) -> tuple[int, int]:
@@ -36,7 +36,7 @@ def faq_question(memory: Memory) -> str | None:
     if isinstance(question := memory.metadata.get("question"), str):
         return question
     title = memory.title or ""
-    return title.rpartition(": ")[2] if title.endswith(_QUESTION_MARKS) else None
+    return title.rpartition(": ")[2] if title.endswith(QUESTION_MARKS) else None
 
 
 def unit_spans(text: str) -> list[Span]:
@@ -73,7 +73,7 @@ def _belongs(block: Block, unit: Sequence[Block], text: str) -> bool:
 
 def _introduces(block: Block, text: str) -> bool:
     ending = text[max(block.start, block.end - 4) : block.end].rstrip("*_")
-    return block.kind == "prose" and ending.endswith((":", "：", *_QUESTION_MARKS))
+    return block.kind == "prose" and ending.endswith((":", "：", *QUESTION_MARKS))
 
 
 def _is_step(unit: Sequence[Block]) -> bool:

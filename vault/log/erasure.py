@@ -40,6 +40,8 @@ class Erasure:
             if ids or space == target.space:
                 self._delete(space, sorted(ids))
         self._scrub(reach)
+        if target.document:
+            self._run("DELETE FROM documents WHERE space = ? AND source = ?", target.space, target.document)
         if target.whole:
             # The space's row stays, so that its numbers never repeat, and so do its receipts and marks.
             self._run("DELETE FROM events WHERE space = ?", target.space)

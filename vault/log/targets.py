@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from vault.log.database import Sql
+from vault.log.documents import held_alone, import_keys
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,6 +13,7 @@ class Target:
     """Memories, retired ones among them, and sessions with all their turns. `whole` is the entire space.
 
     `versions` are (id, seq) of earlier versions that go although their memory stays.
+    `document` is a source that lets go of all its passages, also of those that stay.
     """
 
     space: str
@@ -19,6 +21,7 @@ class Target:
     sessions: tuple[str, ...] = ()
     whole: bool = False
     versions: tuple[tuple[str, int], ...] = ()
+    document: str | None = None
 
 
 Finder = Callable[[Sql], Target | None]
@@ -37,6 +40,15 @@ def memory(space: str, memory_id: str, sql: Sql) -> Target | None:
 def source(space: str, source: str, sql: Sql) -> Target | None:
     ids = _column(sql, "SELECT id FROM memories WHERE space = ? AND source = ?", space, source)
     return Target(space, ids) if ids else None
+
+
+def document(space: str, source: str, sql: Sql) -> Target | None:
+    """The passages that no other document holds, and those that it has replaced."""
+    if not import_keys(sql, space, source):
+        return None
+    statement = "SELECT id FROM memories WHERE space = ? AND source = ? AND retired IS NOT NULL"
+    ids = (*held_alone(sql, space, source).values(), *_column(sql, statement, space, source))
+    return Target(space, ids, document=source)
 
 
 def session(space: str, session: str, sql: Sql) -> Target | None:

@@ -14,7 +14,9 @@ from api.http.limits import Label
 from api.http.schemas import IdempotencyKey, Reply
 from api.http.services import ServicesDep
 from api.importers import read_file
-from api.importers.storing import Tally, store, total
+from api.importers.links import check_base_url
+from api.importers.reading import DateOrder, Options
+from api.importers.storing import Tally, plan, store, total
 from vault.errors import FieldwalkError, InvalidInputError
 
 router = APIRouter(prefix="/v1/spaces/{space}", tags=["memories"])
@@ -38,6 +40,10 @@ async def import_file(
     file: list[UploadFile],
     name: Annotated[str | None, Form(description="The file's name, if not the one it is sent under.")] = None,
     source: Annotated[Label | None, Form(description="Tells apart documents of one name.")] = None,
+    base_url: Annotated[Label | None, Form(description="Where the file is published, for links.")] = None,
+    path: Annotated[str | None, Form(description="Its place under `base_url`; by default its name.")] = None,
+    date_order: Annotated[DateOrder | None, Form(description="How a WhatsApp export writes dates.")] = None,
+    dry_run: Annotated[bool, Query(description="Reply as usual, and store nothing.")] = False,
     progress: Annotated[bool, Query(description="Send lines of `{done, total}` before the reply.")] = False,
     key: IdempotencyKey = None,
 ) -> ImportOut | StreamingResponse:
@@ -51,6 +57,9 @@ async def import_file(
     name = name or file[0].filename
     if not name or len(name) > _MAX_PATH_CHARS:
         raise InvalidInputError(f"the file needs a name of 1 to {_MAX_PATH_CHARS} characters", param="name")
+    if len(path or "") > _MAX_PATH_CHARS:
+        raise InvalidInputError(f"path is longer than {_MAX_PATH_CHARS} characters", param="path")
+    check_base_url(base_url, "base_url")
     data, steps, loop = (
         await file[0].read(),
         asyncio.Queue[dict[str, int] | None](),
@@ -58,7 +67,9 @@ async def import_file(
     )
 
     def job() -> ImportOut:
-        parcels, done = read_file(data, name, services.config), 0
+        parcels, done = read_file(data, name, services.config, Options(path, base_url, date_order)), 0
+        if dry_run:
+            return _summary(plan(services.journal.log, space, parcels, source or name))
         size = sum(parcel.size for parcel in parcels)
 
         def advance(count: int) -> None:

@@ -1,35 +1,32 @@
 """Chat histories. Each conversation's shape, not the file's name, picks its reader."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from api.importers.chats.chatgpt import read_chatgpt
 from api.importers.chats.claude import read_claude
 from api.importers.chats.transcripts import is_turn, read_transcript
-from api.importers.parcel import BrokenFileError, Entry, UnsupportedFileError
+from api.importers.parcel import BrokenFileError, Entry
 from api.importers.passages import cut
 
 _TURN_LISTS = ("messages", "conversations", "conversation", "items")
 _FORMATS = "a ChatGPT, Claude, OpenAI messages or ShareGPT conversation"
 
 
-def read_chats(values: Sequence[tuple[int, Any]], max_chars: int) -> list[Entry]:
+def are_chats(values: Sequence[tuple[int, Any]]) -> bool:
+    return any(_reader(conversation) for _, conversation in _conversations(values))
+
+
+def read_chats(values: Sequence[tuple[int, Any]]) -> Iterator[Entry]:
     """`values` are a file's top-level JSON values, each with its line."""
-    readers = [(place, _reader(conversation)) for place, conversation in _conversations(values)]
-    if not any(reader for _, reader in readers):
-        raise UnsupportedFileError(f"the JSON is not {_FORMATS}, or a Fieldwalk export")
-    entries: list[Entry] = []
-    for place, reader in readers:
-        if reader is None:
+    for place, conversation in _conversations(values):
+        if (reader := _reader(conversation)) is None:
             raise BrokenFileError(f"not {_FORMATS}", place)
         try:
-            entries += [part for entry in reader for part in _within_limit(entry, max_chars)]
+            yield from reader
         except BrokenFileError as error:
             raise error.within(place) from error
-    if not entries:
-        raise UnsupportedFileError("the conversations hold no messages")
-    return entries
 
 
 def _conversations(values: Sequence[tuple[int, Any]]) -> list[tuple[str, Any]]:
@@ -61,11 +58,9 @@ def _reader(conversation: Any) -> Iterator[Entry] | None:
     return None
 
 
-def _within_limit(entry: Entry, max_chars: int) -> list[Entry]:
+def within_limit(entries: Iterable[Entry], max_chars: int) -> Iterator[Entry]:
     """One huge paste must not keep a whole history out."""
-    if len(entry.message.text) <= max_chars:
-        return [entry]
-    return [
-        replace(entry, message=replace(entry.message, text=part))
-        for part in cut(entry.message.text, max_chars)
-    ]
+    for entry in entries:
+        text = entry.message.text
+        for part in cut(text, max_chars) if len(text) > max_chars else [text]:
+            yield replace(entry, message=replace(entry.message, text=part))

@@ -4,8 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from api.importers.chats.fields import Record, branch, expect, known_role, label, moment, spoken_text
+from api.importers.markdown import read_markdown
 from api.importers.parcel import BrokenFileError, Entry, fingerprint
-from api.importers.passages import passages, title_of
+from api.importers.passages import Document, Section, passages
+from api.importers.reading import Allowance, Options
+from api.importers.rst import read_text
 from runtime.messages import Message
 
 
@@ -50,4 +53,33 @@ def _attachments(message: Record) -> Iterator[Entry]:
     for item in expect(message.get("attachments"), list, "'attachments'"):
         attachment = expect(item, dict, "an attachment")
         name = label(attachment.get("file_name")) or "attachment"
-        yield from passages(spoken_text(attachment.get("extracted_content")), name=name, title=title_of(name))
+        whole = Document([Section(spoken_text(attachment.get("extracted_content")))])
+        for entry in passages(whole, name, Options()):
+            yield Entry(entry.message, entry.first_identity or entry.identity)
+
+
+def is_project(value: object) -> bool:
+    return (
+        isinstance(value, dict)
+        and isinstance(value.get("docs"), list)
+        and bool(value.keys() & {"uuid", "prompt_template"})
+    )
+
+
+def read_project(project: Record, allowance: Allowance) -> Iterator[Entry]:
+    """A project's description and files. Its instructions are a system prompt, and are left out."""
+    if project.get("is_starter_project"):  # Claude's own guide, in every account
+        return
+    title = label(project.get("name")) or "project"
+    about = Document(
+        [Section(spoken_text(project.get("description")))], title, moment(project.get("created_at"))
+    )
+    yield from passages(about, title, Options())
+    for item in project["docs"]:
+        file = expect(item, dict, "a project's file")
+        name = f"{title}/{label(file.get('filename') or file.get('file_name')) or 'file'}"
+        read = read_markdown if name.endswith(".md") else read_text
+        document = read(spoken_text(file.get("content")), allowance)
+        yield from passages(
+            replace(document, at=document.at or moment(file.get("created_at"))), name, Options()
+        )

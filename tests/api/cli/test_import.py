@@ -5,7 +5,18 @@ import pytest
 
 from api.importers.archive import pack
 from runtime.journal.browsing import scan
-from tests.api.importers.samples import HANDBOOK, STAFF, chatgpt, export_zip, pdf, sharegpt
+from tests.api.importers.samples import (
+    HANDBOOK,
+    PORTAL,
+    PROJECT,
+    SLACK,
+    STAFF,
+    chatgpt,
+    claude,
+    export_zip,
+    pdf,
+    sharegpt,
+)
 from tests.support import MODEL_FREE, run_cli, serve
 from vault.log import open_log
 
@@ -153,3 +164,67 @@ def test_mistakes_are_refused_before_a_store_is_opened(tmp_path, monkeypatch, wo
     monkeypatch.chdir(write(tmp_path, {"a.txt": "Words.", "empty/.hidden": ""}))
     ran = run_cli("import", *words, "--space", "ada", "--data", "new")
     assert (ran.code, problem in ran.err, (tmp_path / "new").exists()) == (2, True, False)
+
+
+FILES = {"a.md": "Apples.", "sub/b.md": "Beans.", "sub/c.txt": "Corn."}
+
+
+@pytest.mark.parametrize("alias", [(), ("--as", "docs")])
+def test_sync_removes_what_is_gone_from_that_folder_and_nothing_else(target, tmp_path, alias):
+    docs = write(tmp_path / "one/docs", FILES)
+    target.load(write(tmp_path / "two/docs", {"x.md": "Other folder.", "sub/b.md": "Beans."}))
+    target.load(docs, *alias)
+    (docs / "sub/b.md").unlink()
+    (docs / "sub/c.txt").rename(docs / "c.txt")
+    write(docs, {"a.md": ""})
+    before, plan = target.stored(), target.load(docs, "--sync", "--dry-run", *alias).out
+    assert target.stored() == before
+    done = target.load(docs, "--sync", *alias).out
+    assert plan == f"{done}This was a dry run: nothing has changed.\n"
+    assert "docs/sub/c.txt: 1 removed, gone from the folder" in done
+    assert target.stored("ref") == ["docs/c.txt", "docs/sub/b.md", "docs/x.md"]
+
+
+def test_an_empty_or_missing_folder_empties_no_space(target, tmp_path):
+    docs, other = write(tmp_path / "docs", {"a.md": "Apples."}), write(tmp_path / "other", {"b.md": "Beans."})
+    target.load(docs)
+    (docs / "a.md").unlink()
+    codes = [target.load(docs, "--sync").code, target.load(other, docs, "--sync").code]
+    docs.rmdir()
+    assert [*codes, target.load(docs, "--sync").code] == [2, 2, 2]
+    assert target.stored() == ["Apples."]
+
+
+def test_a_dry_run_makes_no_data_folder(tmp_path):
+    docs = write(tmp_path / "docs", FILES)
+    ran = run_cli("import", docs, "--space", "s", "--data", tmp_path / "new", "--dry-run")
+    assert ("In all: 3 added" in ran.out, (tmp_path / "new").exists()) == (True, False)
+
+
+def test_documents_are_listed_with_links_and_deleted_by_name(target, server, tmp_path):
+    target.load(write(tmp_path / "docs", FILES), "--base-url", "https://example.org/")
+    listed = server.client.get(f"/v1/spaces/{target.space}/documents?name=docs/sub/b.md").json()["items"]
+    assert [document["url"] for document in listed] == ["https://example.org/sub/b.md"]
+    where = "--space", target.space, "--url", server.url
+    assert run_cli("documents", "delete", "docs/a.md", "nothing.md", *where).code == 1
+    assert run_cli("documents", "delete", "docs/a.md", *where).out == "docs/a.md: 1 removed\n"
+    names = [line.split()[0] for line in run_cli("documents", "list", *where).out.splitlines()]
+    assert (names, target.stored()) == (["NAME", "docs/sub/b.md", "docs/sub/c.txt"], ["Beans.", "Corn."])
+
+
+def test_exports_read_the_same_as_folders(target, tmp_path):
+    write(tmp_path / "all/openai", PORTAL)
+    write(tmp_path / "all/slack", {name: json.dumps(value) for name, value in SLACK.items()})
+    projects = pack({"projects/p1.json": json.dumps(PROJECT).encode()})
+    parts = {
+        "manifest-1.json": "{}",
+        "conversations-000.zip": export_zip(claude()),
+        "projects-000.zip": projects,
+    }
+    write(tmp_path / "all/claude", parts)
+    write(tmp_path / "all", {"chat.txt": "04/03/2025, 10:00 - Ada: Hello"})
+    assert target.load(tmp_path / "all", "--date-order", "mdy").code == 0
+    assert [text[:9] for text in target.stored()] == [
+        "@Bram the", "A viola, ", "Goats lik", "Hello", "I keep th", "I play th", "We open w"
+    ]  # fmt: skip
+    assert target.stored("at")[-2].startswith("2025-04-03")

@@ -2,12 +2,15 @@
 
 import io
 import json
+from datetime import datetime
 
+from docx import Document
 from pypdf import PdfWriter
 from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
 from api.importers import read_file
 from api.importers.archive import pack
+from api.importers.reading import Options
 from runtime.config import RuntimeConfig
 
 HANDBOOK = """# Handbook
@@ -26,12 +29,78 @@ STAFF = (
     'name,role,salary\nZoë Brandt,nurse,41200\nTomás Ruiz,"porter, nights",28000\nAda Okafor,surgeon,98000\n'
 )
 START = 1_700_000_000
+LIMITS = [("City", "Hotel", "Meals"), ("Paris", "", "55"), ("Berlin", "150", "45")]
+LIMIT_ROWS = "City: Paris; Meals: 55\n\nCity: Berlin; Hotel: 150; Meals: 45"
+PAGE = """<!doctype html><title>Leave | Intranet</title>
+<link rel="canonical" href="https://example.org/leave">
+<nav><a href="/">Home</a></nav><script>var days = 99;</script>
+<main><h1>Leave</h1><p>Everyone gets <b>27</b> days.<!-- It was 25. -->
+<section id="booking"><h2>How to book<a class="headerlink" href="#booking">¶</a></h2>
+<p>Do this:<ol><li>Open <a href="https://example.org/hr">the portal</a>.<li>Pick days.</ol>
+<pre>book --days 3\n# done</pre><p hidden>Draft.</section></main><footer>Imprint</footer>
+"""
+MBOX = """From ada@example.org Mon Mar  3 09:00:00 2025
+From: Ada Okafor <ada@example.org>
+Subject: Parking
+Message-ID: <1@example.org>
+Date: Mon, 03 Mar 2025 09:00:00 +0100
+Content-Type: text/plain; charset=utf-8
+Content-Transfer-Encoding: quoted-printable
+
+The Z=C3=BCrich gar=
+age costs =E2=82=AC45.
+>From April.
+
+From bram@example.org Tue Mar  4 10:00:00 2025
+From: =?utf-8?q?Br=C3=A4m?= <bram@example.org>
+Subject: Re: Parking
+In-Reply-To: <1@example.org>
+Date: Tue, 04 Mar 2025 10:00:00 +0000
+Content-Type: text/html
+
+<p>Make that 50.</p><p>On Monday, Ada wrote:</p><blockquote>The garage costs 45.</blockquote>
+"""
+WHATSAPP = """03/03/2025, 09:00 - Messages and calls are end-to-end encrypted.
+03/03/2025, 09:01 - Ada: The door code is 1234
+Mind the step
+04/03/2025, 10:00 - Bram: <Media omitted>
+13/03/2025, 23:05 - Bram: Note: I am on call
+"""
 
 
-def read(data, name, **settings):
+def parcels(data, name, options=None, **settings):
     data = data.encode() if isinstance(data, str) else data
-    parcels = read_file(data, name, RuntimeConfig(**settings))
-    return [message for parcel in parcels for message in parcel.messages]
+    return read_file(data, name, RuntimeConfig(**settings), Options(**options or {}))
+
+
+def read(data, name, options=None, **settings):
+    return [message for parcel in parcels(data, name, options, **settings) for message in parcel.messages]
+
+
+def notes(data, name):
+    return [note for parcel in parcels(data, name) for note in parcel.notes]
+
+
+def saved(document):
+    buffer = io.BytesIO()
+    document.save(buffer)
+    return buffer.getvalue()
+
+
+def docx():
+    document = Document()
+    document.core_properties.modified = datetime(2025, 3, 1)
+    document.add_heading("Staff guide", 0)
+    document.add_heading("Laptops", 1)
+    document.add_paragraph("To get one:")
+    for step in ("Ask Zoë.", "Sign the form."):
+        document.add_paragraph(step, "List Number")
+    document.add_heading("Limits", 1)
+    table = document.add_table(3, 3)
+    for row, values in zip(table.rows, LIMITS, strict=True):
+        for cell, value in zip(row.cells, values, strict=True):
+            cell.text = value
+    return saved(document)
 
 
 def texts(data, name, **settings):
@@ -39,7 +108,7 @@ def texts(data, name, **settings):
 
 
 def pdf(*pages, password=None):
-    """Each page is a list of lines."""
+    """Each page is a list of lines, or its drawing commands."""
     writer = PdfWriter()
     font = {"/Type": "/Font", "/Subtype": "/Type1", "/BaseFont": "/Helvetica"}
     font = DictionaryObject({NameObject(key): NameObject(value) for key, value in font.items()})
@@ -49,7 +118,8 @@ def pdf(*pages, password=None):
         page[NameObject("/Resources")] = DictionaryObject({NameObject("/Font"): fonts})
         content = ContentStream(None, writer)
         shown = " ".join(f"({line}) Tj T*" for line in lines)
-        content.set_data(f"BT /F1 11 Tf 14 TL 60 780 Td {shown} ET".encode())
+        drawn = lines if isinstance(lines, str) else f"BT /F1 11 Tf 14 TL 60 780 Td {shown} ET"
+        content.set_data(drawn.encode())
         page.replace_contents(content)
     if password is not None:
         writer.encrypt(password, "owner", algorithm="RC4-128")
@@ -127,3 +197,28 @@ def jsonl(values):
 def export_zip(conversations):
     files = {"conversations.json": json.dumps(conversations), "user.json": '{"email": "a@example.org"}'}
     return pack({name: text.encode() for name, text in files.items()} | {"file-1.png": b"\x89PNG"})
+
+
+SLACK = {
+    "users.json": [{"id": "U1", "real_name": "Ada Okafor"}, {"id": "U2", "profile": {"real_name": "Bram"}}],
+    "channels.json": [{"id": "C1", "name": "general"}],
+    "general/2023-11-14.json": [
+        {"type": "message", "subtype": "channel_join", "user": "U2", "ts": f"{START}.1", "text": "joined"},
+        {
+            "type": "message",
+            "user": "U1",
+            "ts": f"{START}.2",
+            "text": "<@U2> the <https://example.org|R&amp;D wiki> has moved",
+        },
+    ],
+}
+PORTAL = {
+    "report.html": b"<p>Your export</p>",
+    "Financial/Payments.csv": b"card,amount\nVisa,20",
+    "User Online Activity/Conversations_1-chatgpt-0001.zip": export_zip(chatgpt()),
+}
+PROJECT = {
+    "uuid": "p1",
+    "name": "Band",
+    "docs": [{"filename": "set.md", "content": "# Set\nWe open with Fig."}],
+}

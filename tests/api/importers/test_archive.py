@@ -6,7 +6,7 @@ import pytest
 from api.importers import BrokenFileError, read_file
 from api.importers.archive import pack
 from runtime.config import RuntimeConfig
-from tests.api.importers.samples import chatgpt, claude, export_zip, texts
+from tests.api.importers.samples import PORTAL, PROJECT, chatgpt, claude, export_zip, texts
 
 
 @pytest.mark.parametrize("export", [chatgpt, claude])
@@ -53,10 +53,20 @@ def understated(data):
         (pack({"a.txt": b"Fine."})[:40], ": the zip is damaged or cut short"),
         (pack({"a.txt": b"Fine.", "b.csv": b'x,y\n"1,2'}), ", b.csv, line 2: a quote"),
         (pack({"inner.zip": pack({"a.txt": b"Deep."})}), ": the zip holds no"),
-        (pack({"[Content_Types].xml": b"<x/>"}), ": office documents are not read"),
+        (pack({"[Content_Types].xml": b"<x/>"}), ": this kind of office file is not read"),
     ],
     ids=["too large", "understated", "cut", "broken member", "nested", "office"],
 )
 def test_a_bad_zip_is_refused(data, problem):
     with pytest.raises(BrokenFileError, match=f"^docs.zip{problem}"):
         texts(data, "docs.zip", max_unpacked_bytes=1000)
+
+
+def test_the_privacy_portals_export_gives_its_chats_and_no_billing_data():
+    assert texts(pack(PORTAL), "export.zip") == ["I keep three goats.", "Goats like company."]
+
+
+@pytest.mark.parametrize(("name", "value"), [("projects.json", [PROJECT]), ("projects/p1.json", PROJECT)])
+def test_claudes_projects_come_with_its_chats(name, value):
+    files = {"conversations.json": json.dumps(claude()).encode(), name: json.dumps(value).encode()}
+    assert texts(pack(files), "export.zip") == ["I play the viola.", "A viola, lovely.", "We open with Fig."]

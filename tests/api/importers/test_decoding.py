@@ -26,10 +26,22 @@ def test_what_other_tools_leave_behind_is_dropped(saved):
 
 
 @pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Notes\nКошку зовут Мурка", "cp1251"),
+        ("猫の名前はタマです", "shift_jis"),
+        ("It costs £5", "cp1252"),
+        ("Müller;Köln;Straße", "cp1252"),
+        ("Åsa, Øystein, Émile", "cp1252"),
+    ],
+)
+def test_code_pages_are_told_apart_even_in_short_files(text, encoding):
+    assert texts(text.encode(encoding), "note.txt") == [text]
+
+
+@pytest.mark.parametrize(
     ("data", "problem"),
     [
-        ("Notes\nКошку зовут Мурка".encode("cp1251"), "line 2: byte 0xCA is not valid UTF-8"),
-        ("猫の名前はタマです".encode("shift_jis"), "line 1: byte 0x94 is not valid UTF-8"),
         ("Zoë\ncafé\nné".encode()[:-1], "line 3: byte 0xC3"),
         ("one\ntwo".encode("utf-16")[:-1], "line 2: .* not valid UTF-16"),
         (b"text\n\x01\x02\x03", "line 2: holds binary data"),

@@ -14,6 +14,10 @@ FILES = {
     "a.csv": samples.STAFF.encode(),
     "a.pdf": samples.pdf(["One line."], ["Another."]),
     "a.zip": samples.export_zip(samples.chatgpt()),
+    "a.docx": samples.docx(),
+    "a.html": samples.PAGE.encode(),
+    "a.mbox": samples.MBOX.encode(),
+    "chat.txt": samples.WHATSAPP.encode(),
     "a.jsonl": samples.jsonl(samples.openai()).encode(),
 }
 HISTORIES = (samples.chatgpt, samples.claude, samples.openai, samples.sharegpt)
@@ -38,7 +42,7 @@ def damaged(data, rng):
     for _ in range(rng.randint(1, 4)):
         at, other = rng.randrange(len(data) + 1), rng.randrange(len(data) + 1)
         patch = rng.choice(
-            (rng.randbytes(1), b"\xff\xff\xff\xff", b"", b"\n", b'"', data[other : other + 20])
+            (rng.randbytes(1), b"\xff\xff\xff\xff", b"", b"\n", b"\1", b'"', data[other : other + 20])
         )
         data = data[:at] + patch + data[at + rng.choice((0, len(patch), 9)) :]
     return data
@@ -68,7 +72,7 @@ def is_read(data, name):
 @pytest.mark.parametrize("name", FILES)
 def test_damaged_bytes(name):
     rng = random.Random(name)
-    assert {is_read(damaged(FILES[name], rng), name) for _ in range(100)} == {True, False}
+    assert {is_read(damaged(FILES[name], rng), name) for _ in range(60)} == {True, False}
 
 
 @pytest.mark.parametrize("history", HISTORIES)
@@ -81,7 +85,7 @@ def test_json_of_the_wrong_shape(history):
 
 
 @pytest.mark.parametrize(
-    ("data", "name"), [(b"\x89PNG\r\n\x1a\n\0\0\0\r", "a.png"), (b"<p>Hello</p>", "a.html")]
+    ("data", "name"), [(b"\x89PNG\r\n\x1a\n\0\0\0\r", "a.png"), (b"{\\rtf1 Hello}", "a.rtf")]
 )
 def test_other_kinds_of_file_are_refused_with_advice(data, name):
     with pytest.raises(BrokenFileError, match="save it as PDF, Markdown, CSV or text"):

@@ -2,7 +2,7 @@ import pytest
 
 from api.importers import BrokenFileError, read_file
 from runtime.config import RuntimeConfig
-from tests.api.importers.samples import pdf, texts
+from tests.api.importers.samples import LIMIT_ROWS, LIMITS, pdf, texts
 
 
 def test_each_page_is_a_passage_and_blank_ones_are_reported():
@@ -51,3 +51,22 @@ def test_a_pdf_that_opens_without_a_password_is_read():
 def test_an_unreadable_pdf_names_the_cause(data, problem):
     with pytest.raises(BrokenFileError, match=f"^home.pdf.*{problem}"):
         texts(data, "home.pdf", max_unpacked_bytes=100)
+
+
+def drawn(rows, ruled):
+    def put(text, x, y):
+        return f"BT /F1 11 Tf {x} {y} Td ({text}) Tj ET"
+
+    cells = [(text, 60 + 90 * x, 740 - 20 * y) for y, row in enumerate(rows) for x, text in enumerate(row)]
+    rules = [f"{x - 5} {y - 6} 90 20 re S" for _, x, y in cells] if ruled else []
+    return " ".join([put("Limits", 60, 780), *(put(*cell) for cell in cells), *rules])
+
+
+@pytest.mark.parametrize("ruled", [True, False])
+def test_a_value_stays_in_its_row_and_column(ruled):
+    assert texts(pdf(drawn(LIMITS, ruled)), "a.pdf") == [f"Limits\n\n{LIMIT_ROWS}"]
+
+
+def test_a_table_keeps_its_header_on_the_next_page():
+    pages = drawn(LIMITS, True), drawn(LIMITS[1:], True)
+    assert texts(pdf(*pages), "a.pdf")[1].endswith(LIMIT_ROWS)

@@ -1,4 +1,6 @@
-from tests.api.importers.samples import HANDBOOK, read, texts
+import pytest
+
+from tests.api.importers.samples import HANDBOOK, notes, read, texts
 
 
 def sections(markdown):
@@ -21,7 +23,6 @@ def test_a_nested_heading_keeps_those_above_it():
 def test_only_real_headings_cut():
     markdown = "---\nowner: Ada\n---\nSetup\n=====\n```sh\n# not a heading\n```\n# Closed on Mondays"
     assert sections(markdown) == [
-        ("guide", "owner: Ada"),
         ("Setup", "```sh\n# not a heading\n```"),
         ("Closed on Mondays", "Closed on Mondays"),
     ]
@@ -41,3 +42,62 @@ def test_a_long_text_is_cut_between_paragraphs_and_nothing_is_lost():
 
 def test_a_file_of_an_unknown_kind_is_read_as_text():
     assert texts("[draft] Buy twine.", "TODO") == ["[draft] Buy twine."]
+
+
+@pytest.mark.parametrize(
+    "front",
+    [
+        "---\ntitle: Time off\ndate: 2025-03-01\nurl: https://example.org/off\ntags: [hr]\n---",
+        '+++\ntitle = "Time off"\ndate = 2025-03-01\nurl = "https://example.org/off"\ntags = ["hr"]\n+++',
+    ],
+)
+def test_front_matter_describes_the_passages_and_is_none_of_them(front):
+    [message] = read(f"{front}\n## Sick days\nCall by nine.", "off.md")
+    assert (message.text, message.title) == ("Call by nine.", "Time off: Sick days")
+    assert message.at.date().isoformat() == "2025-03-01"
+    assert (message.metadata["url"], message.metadata["tags"]) == (
+        "https://example.org/off#sick-days",
+        ["hr"],
+    )
+
+
+def test_front_matter_that_cannot_be_used_is_reported():
+    assert "not valid" in notes("---\ntitle: a: b\n---\nText.", "a.md")[0]
+    assert "'01/02/2025' is not YYYY-MM-DD" in notes("---\ndate: 01/02/2025\n---\nText.", "a.md")[0]
+
+
+def test_comments_go_unless_they_are_code():
+    code = "Write `<!-- x -->`.\n```html\n<!-- shown -->\n```"
+    assert sections(f"# A\n<!--\n# Old\nIt was 25.\n-->\nIt is 27.<!-- or 30 -->\n{code}") == [
+        ("A", f"It is 27.\n{code}")
+    ]
+
+
+def test_underlined_headings_cut_restructured_text():
+    text = "Guide\n=====\n\n.. _setup:\n\nSetup\n-----\n\n"
+    text += ".. An old\n   remark.\n\nCall :func:`~start`::\n\n  go\n"
+    assert [(m.title, m.text) for m in read(text, "guide.rst")] == [("Setup", "Call `start`::\n\n  go")]
+
+
+def test_a_long_section_is_not_cut_inside_a_unit():
+    steps = "Do this:\n\n" + "\n\n".join(f"{number}. Turn the handle once more." for number in range(1, 30))
+    filler = "A line of prose.\n\n" * 420
+    assert any(steps in part for part in texts(f"# A\n{filler}{steps}\n\n{filler}", "a.md"))
+
+
+def test_code_longer_than_a_passage_stays_code():
+    parts = texts("```\n" + "print(1)\n" * 2000 + "```", "a.md")
+    assert len(parts) > 1 and all(part.startswith("```\n") for part in parts)
+
+
+@pytest.mark.parametrize(
+    ("base_url", "first", "second"),
+    [
+        ("https://x.org/d", "https://x.org/d/a%20b/index.md#whats-new", "https://x.org/d/a%20b/index.md#own"),
+        ("https://x.org/{page}/", "https://x.org/a%20b/#whats-new", "https://x.org/a%20b/#own"),
+    ],
+)
+def test_a_base_url_makes_links_of_path_and_heading(base_url, first, second):
+    options = {"base_url": base_url, "path": "a b/index.md"}
+    messages = read("# What's new\nOne.\n# Other {#own}\nTwo.", "docs/a b/index.md", options)
+    assert [message.metadata["url"] for message in messages] == [first, second]

@@ -1,0 +1,55 @@
+"""Whole documents: which a space holds, and erasing one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from itertools import islice
+from urllib.parse import urldefrag
+
+from runtime.journal.browsing import Page
+from runtime.journal.forgetting import Forgetting
+from runtime.journal.inputs import receipt_for
+from runtime.retrieve.origin import origin
+from vault.errors import NotFoundError
+from vault.log import Log, documents, targets
+
+
+@dataclass(frozen=True, slots=True)
+class StoredDocument:
+    """`at` is the document's own date, or else that of its last change here."""
+
+    id: str
+    name: str
+    title: str | None
+    url: str | None
+    at: datetime
+    passages: int
+
+
+class Documents(Forgetting):
+    def documents(
+        self, space: str, *, limit: int = 100, cursor: str | None = None, name: str | None = None
+    ) -> Page[StoredDocument]:
+        """In the order of their ids, so that deleting while paging skips none."""
+        wanted = (
+            each for each in stored_documents(self.log, space, cursor or "") if name in (None, each.name)
+        )
+        found = list(islice(wanted, limit + 1))
+        return Page(found[:limit], found[limit - 1].id if len(found) > limit else None)
+
+    def forget_document(self, space: str, document_id: str, idempotency_key: str | None = None) -> None:
+        """A passage that a copy of the document also holds stays."""
+        receipt = receipt_for(idempotency_key, "forget document", document_id)
+        if not self._erase(space, receipt, partial(targets.document, space, document_id)):
+            raise NotFoundError("this space has no document with that id", param="id")
+
+
+def stored_documents(log: Log, space: str, after: str = "") -> Iterator[StoredDocument]:
+    for source, passages, memory_id in documents.listed(log.database, space, after):
+        if memory := log.memories.get(space, memory_id):
+            name, where = str(memory.metadata.get("file") or memory.ref), origin(memory)
+            title = where.title if "title" in memory.metadata or memory.role != "document" else None
+            yield StoredDocument(
+                source, name, title, where.url and urldefrag(where.url).url, memory.at, passages
+            )

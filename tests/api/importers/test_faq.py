@@ -1,0 +1,54 @@
+import json
+
+import pytest
+from openpyxl import Workbook
+
+from tests.api.importers.samples import jsonl, read, saved, texts
+
+ENTRIES = [("Can I pay by invoice?", "No."), ("How do I reset it?", "1. Open Settings.\n2. Choose Reset.")]
+RECORDS = [{"id": n, "question": question, "answer": answer} for n, (question, answer) in enumerate(ENTRIES)]
+
+
+def each(form):
+    return "".join(form.format(*entry) for entry in ENTRIES)
+
+
+def workbook():
+    book = Workbook()
+    for row in [("Question", "Answer"), *ENTRIES]:
+        book.active.append(row)
+    return saved(book)
+
+
+FILES = {
+    "headings.md": "# FAQ\n" + each("## {}\n{}\n"),
+    "bold.md": each("**{}**\n{}\n\n"),
+    "marked.txt": each("Q: {}\nA: {}\n\n"),
+    "details.html": each("<details><summary>{}</summary>{}</details>"),
+    "header.csv": "Question,Answer\n" + each('{},"{}"\n'),
+    "other names.csv": "Query,Solution\n" + each('{},"{}"\n'),
+    "no header.csv": each('{},"{}"\n'),
+    "titled.csv": "Support FAQ;\nQuestion;Answer\n" + each('{};"{}"\n'),
+    "filed.csv": "Category,Q,A\n" + each('Shop,{},"{}"\n'),
+    "sheet.xlsx": workbook(),
+    "records.json": json.dumps({"faqs": RECORDS}),
+    "lines.jsonl": jsonl(RECORDS),
+    "keyed.json": json.dumps(dict(ENTRIES)),
+    "schema.json": json.dumps(
+        {"mainEntity": [{"name": q, "acceptedAnswer": {"text": a}} for q, a in ENTRIES]}
+    ),
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_the_question_is_the_title_and_the_answer_the_text(name):
+    assert [(message.title, message.text) for message in read(FILES[name], name)] == ENTRIES
+
+
+def test_a_survey_keeps_its_header():
+    assert texts("Who are you?,Do you drive?\nAda,Yes", "a.csv") == ["Who are you?: Ada; Do you drive?: Yes"]
+
+
+def test_other_columns_are_kept():
+    [entry] = read("question,answer,topic,note\nOpen?,Yes,hours,Not in May", "a.csv")
+    assert (entry.text, entry.metadata["topic"]) == ("Yes\n\nnote: Not in May", "hours")
