@@ -23,7 +23,7 @@ _KEPT_AS_TEXT = re.compile(r'\A="(.*)"\Z')  # how exports stop a spreadsheet fro
 def read_delimited(text: str, allowance: Allowance) -> Document:
     text, delimiter = _delimited(unfenced(text))
     allowance.check_elements(text.count(delimiter), "cells", light=True)
-    rows = []
+    rows: list[Row] = []
     for row in _rows(text, delimiter):
         allowance.check_passages(len(rows))
         rows.append(row)

@@ -38,9 +38,9 @@ def find(path: Path, alias: str | None = None) -> list[Found]:
     if not path.exists():
         raise BrokenFileError("there is no such file or folder", str(path))
     if not path.is_dir():
-        name = Path(alias or path.name)
+        given = Path(alias or path.name)
         shown = storable(
-            f"{name.as_posix()}{'' if name.suffix else path.suffix}"
+            f"{given.as_posix()}{'' if given.suffix else path.suffix}"
         )  # the suffix picks the reader
         return [Found(path, shown, shown if alias else _by_path(path))]
     places = [file.relative_to(path).as_posix() for file in _walk(path)]

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
@@ -135,7 +135,7 @@ def _flatten(table: Tag, allowance: Allowance) -> None:
         paragraph.string = line
 
 
-def _grid(rows: list[list[Tag]], allowance: Allowance) -> Iterator[list[str]]:
+def _grid(rows: Sequence[Sequence[Tag]], allowance: Allowance) -> Iterator[list[str]]:
     """A merged cell's text stands in each place that it covers, so that no value slips a column."""
     covered: dict[int, tuple[int, str]] = {}
     size = 0

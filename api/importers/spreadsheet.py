@@ -35,7 +35,8 @@ def read_workbook(file: io.BytesIO, allowance: Allowance) -> Document:
             notes.append(f"formulas without a value in sheet {sheet.title!r} left out")
         header, body = split_header(list(_rows(sheet, xml, allowance)))
         if header and not body:
-            header, body = None, [header]
+            body = [header]
+            header = None
         title = None if _UNNAMED.fullmatch(sheet.title) else sheet.title
         for section in table_sections(header, body) if body else ():
             sections.append(replace(section, title=section.title or title, anchor=f"sheet={sheet.title}"))
