@@ -1,25 +1,20 @@
-"""What each recalled memory offers a briefing: its parts, each with a worth."""
+"""What a recalled memory offers a briefing: its parts, each with a worth."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from runtime.language.acts import is_question
 from runtime.language.reference import leans_back
 from runtime.language.sentences import LONGEST_SENTENCE, sentence_spans
 from runtime.retrieve.units import unit_around
 from vault.field import Hit, Span
 from vault.terms import terms
 
-WHOLE_MESSAGE = 200
-ABOUT_SELF = 1.0
-FURTHER_SENTENCE = 2.0
+WHOLE_MESSAGE = 100
+FURTHER_SENTENCE = 1.0
 OFF_TOPIC = 1.0
-ASKING = 1.0
+ASKING = 2.0
+LONG_PASSAGE = 400
 _PASSAGES = 4
-_LONG_PASSAGE = 20_000
-
-_SELF = re.compile(r"\b(?:i|i'?m|i'?ve|my|we|our)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,35 +26,35 @@ class Offer:
     worth: float
 
 
-def offers_of(hit: Hit, score: float, wanted: Mapping[str, float]) -> Iterator[Offer]:
-    """`wanted` weighs the terms of the turn. A short message is offered whole, a long one by sentences, and a
-    document by the units that its author wrote."""
+def offers_of(hit: Hit, worth: float, wanted: Mapping[str, float]) -> Iterator[Offer]:
+    """None is worth more than the hit. `wanted` weighs the terms of the turn.
+
+    A short message is offered whole, a long one by sentences, and a document by its author's units.
+    """
     memory = hit.memory
     if memory.role != "document" and len(memory.text) <= WHOLE_MESSAGE:
-        yield Offer(hit, ((0, len(memory.text)),), score + _standing(memory.text, hit))
+        yield Offer(hit, ((0, len(memory.text)),), worth)
         return
     for passage in hit.apart()[:_PASSAGES]:
-        worth = score + passage.score - hit.score
         sentences = _sentences(memory.text, passage.spans[0])
-        texts = [memory.text[slice(*span)] for span in sentences]
-        shares = _shares(texts, wanted)
-        merits = [share + _standing(text, hit) / 4 for share, text in zip(shares, texts, strict=True)]
-        best = max(range(len(texts)), key=merits.__getitem__, default=0)
-        for number, (span, text) in enumerate(zip(sentences, texts, strict=True)):
-            behind = (number != best) * (FURTHER_SENTENCE + OFF_TOPIC * (1 - shares[number]))
-            choices = (
-                (unit_around(memory, *span), span) if memory.role == "document" and not behind else (span,)
-            )
-            yield Offer(hit, choices, worth - behind + _standing(text, hit))
+        costs = _costs([memory.text[slice(*span)] for span in sentences], wanted)
+        for span, cost in zip(sentences, costs, strict=True):
+            whole = memory.role == "document" and not cost
+            choices = (unit_around(memory, *span), span) if whole else (span,)
+            yield Offer(hit, choices, worth + passage.score - hit.score - cost)
 
 
-def _standing(text: str, hit: Hit) -> float:
-    """What people say of themselves may bear on a request with which it shares no word."""
-    if hit.memory.role != "user" or hit.memory.title:
-        return 0.0
-    spans = sentence_spans(text)
-    told = " ".join(text[slice(*span)] for span in spans if not is_question(text[slice(*span)]))
-    return ABOUT_SELF * bool(_SELF.search(told)) - ASKING * (not told)
+def _costs(texts: list[str], wanted: Mapping[str, float]) -> list[float]:
+    """How far each sentence falls behind its passage. The best does not, and in a short one few do by much."""
+    if len(texts) < 2:
+        return [0.0] * len(texts)
+    length = min(sum(map(len, texts)) / LONG_PASSAGE, 1.0)
+    costs = [
+        length * (FURTHER_SENTENCE + OFF_TOPIC * (1 - share)) + ASKING * text.endswith("?") * (1 - share / 2)
+        for text, share in zip(texts, _shares(texts, wanted), strict=True)
+    ]
+    least = min(costs)
+    return [0.0 if cost == least else cost for cost in costs]
 
 
 def _sentences(text: str, passage: Span) -> list[Span]:

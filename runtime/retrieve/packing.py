@@ -10,16 +10,18 @@ from vault.field import Span
 from vault.terms import fold
 
 _SHORTEST_LINE = 12
-_MOST_MISFITS = 24
+_MOST_MISFITS = 8
 
 
 def pack(offers: Iterable[Offer], budget: int, superseded: Container[str]) -> dict[Line, str]:
-    """Each line with its written form, best first. The same words are taken once for each day and speaker,
-    and the same question once in all."""
+    """Each line with its written form. `offers` come best first.
+
+    The same words are taken once for each day and speaker, and the same question once in all.
+    """
     taken: dict[str, tuple[Line, str, int]] = {}
     said: set[object] = set()
     misfits = 0
-    for offer in sorted(offers, key=lambda offer: -offer.worth):
+    for offer in offers:
         if budget < _SHORTEST_LINE or misfits > _MOST_MISFITS:
             break
         hit, memory = offer.hit, offer.hit.memory

@@ -72,6 +72,12 @@ def test_a_hit_brings_the_message_that_it_leans_on():
     assert "My neighbour is Tomas." in quotes(runtime.context("Who repairs clocks?", max_tokens=80))
 
 
+def test_a_request_brings_what_the_speaker_said_of_themselves(real_models):
+    fact = "I can't manage stairs since my hip operation."
+    runtime = runtime_with(fact, *FILLER[:70], real=True)
+    assert fact in quotes(runtime.context("Find me a flat to rent", max_tokens=200))
+
+
 def test_a_question_asked_twenty_times_takes_one_line():
     runtime = runtime_with("My code is 8841.", *["Is my code 1234?"] * 20)
     assert quotes(runtime.context("Is my code 1234?")) == ["My code is 8841.", "Is my code 1234?"]
