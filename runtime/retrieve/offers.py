@@ -10,10 +10,10 @@ from vault.field import Hit, Span
 from vault.terms import terms
 
 WHOLE_MESSAGE = 100
-FURTHER_SENTENCE = 1.0
+FURTHER_SENTENCE = 2.5
 OFF_TOPIC = 1.0
 ASKING = 2.0
-LONG_PASSAGE = 400
+LONG_PASSAGE = 250
 _PASSAGES = 4
 
 

@@ -19,18 +19,25 @@ Weighed = tuple[Hit, float]
 LEADING = 3.0
 CLOSENESS = 2.0
 PERSONAL = 4.4
+PERSONAL_IN_A_LOOKUP = 0.0
+"""A lookup only holds small talk back: what is personal beyond this position gains nothing more."""
 TOWARD_PERSONAL = 0.4
 NEIGHBOUR = 0.5
+_SURELY = 0.9
 _USUAL_CLOSENESS = 0.7
 _WITH_NEIGHBOURS = 8
 _PERSONAL_HITS = 32
 
 
-def weigh(field: FieldState, ranking: Ranking, shelf: Shelf, embedder: Embedder, depth: int) -> list[Weighed]:
-    """Best first: the walk's ranking, a deeper recall, and what the speaker has said of themselves."""
+def weigh(field: FieldState, ranking: Ranking, shelf: Shelf, embedder: Embedder, depth: int, lookup: float) -> list[Weighed]:
+    """Best first: the walk's ranking, a deeper recall, and what the speaker has said of themselves.
+
+    `lookup` is the chance that the turn asks for something that was told.
+    """
     scored = {hit.memory.id: (hit, hit.score) for hit in shelf.recall_wide(field, depth)}
     axis = personal_axis(embedder) if embedder.dimension else None
-    if axis and len(scored) < sum(map(len, shelf.vaults)):
+    most_personal = 0.5 + lookup * (PERSONAL_IN_A_LOOKUP - 0.5)
+    if axis and lookup < _SURELY and len(scored) < sum(map(len, shelf.vaults)):
         least = min((score for _, score in scored.values()), default=0.0)
         vector, _ = rotate(field.F, axis.direction, TOWARD_PERSONAL)
         for hit in shelf.recall_wide(Field(vector, scale=field.scale, speakers=field.speakers), _PERSONAL_HITS):
@@ -42,7 +49,7 @@ def weigh(field: FieldState, ranking: Ranking, shelf: Shelf, embedder: Embedder,
         if hit.vector is None or axis is None:
             return score + CLOSENESS * _USUAL_CLOSENESS
         closeness = (float((hit.vector * field.F).sum()) - field.scale.floor) / field.scale.span
-        return score + CLOSENESS * closeness + PERSONAL * axis.position(hit)
+        return score + CLOSENESS * closeness + PERSONAL * min(axis.position(hit), most_personal)
 
     return sorted(((hit, worth(hit, score)) for hit, score in scored.values()), key=lambda pair: -pair[1])
 

@@ -1,18 +1,14 @@
 """What a question or a request takes for granted: "write to my accountant Mr Osei" says who that is."""
 
-import json
 import re
-from importlib.resources import files
 
 from runtime.language.lexicon import any_of
 from runtime.language.names import names_in, possessed_in
 from runtime.language.sentences import Span
-from runtime.understand.wording import features_of
+from runtime.understand.wording import chance_that
 
-# A logistic model, made by training/granting.py. It needs no encoder, so it is the same under every setting.
-_MODEL = json.loads(files("runtime.understand").joinpath("granting.json").read_text("utf-8"))
-_COMMON = frozenset(_MODEL["common"].split())
-_WEIGHTS: dict[str, float] = _MODEL["weights"]
+IN_DOUBT = 0.4
+"""Below a half, since a fact that is lost costs more than a question that is kept."""
 
 _OWN = re.compile(r"\b(?:my|our|i'?m|i'?ve|we'?re|i|we)\b", re.IGNORECASE)
 _PUTS_A_CLAIM = re.compile(
@@ -24,7 +20,7 @@ _BEFORE_A_SUBJECT = re.compile(rf"\b{any_of('auxiliaries')} $", re.IGNORECASE)
 
 def grants(asks: str) -> bool:
     """False for a bare question, which only looks something up or puts a claim up for checking."""
-    return sum(_WEIGHTS.get(feature, 0.0) for feature in sorted(features_of(asks, _COMMON))) > 0
+    return chance_that("grants", asks) > IN_DOUBT
 
 
 def granted_in(sentence: str) -> Span | None:
