@@ -67,18 +67,9 @@ class Turn:
             return rank(walk.trails, self.shelf, self.scene.at)
 
     def brief(self, walk: Walk, budget: int) -> Briefing:
-        scene, ranking = self.scene, self.rank(walk)
+        ranking = self.rank(walk)
         with self._stopwatch.stage("brief"):
-            own = scene.told.id if scene.told else None
-            return brief(
-                walk.first.field,
-                ranking,
-                self.shelf,
-                budget,
-                today=scene.at,
-                asker=scene.request.speaker,
-                own=own,
-            )
+            return brief(walk.first.field, ranking, self.shelf, self.scene, budget)
 
     def conclude(self, walk: Walk) -> Sequence[Finding]:
         with self._stopwatch.stage("walk"):

@@ -69,7 +69,9 @@ def main() -> None:
         counts.update(dict.fromkeys(words(text), weight))
     common = {word for word, _ in counts.most_common(COMMON_WORDS) if not word[0].isdigit()}
     models = {name: fit(name, examples, common) for name, examples in sets.items()}
-    TARGET.write_text(json.dumps({"common": " ".join(sorted(common)), **models}, separators=(",", ":")) + "\n")
+    TARGET.write_text(
+        json.dumps({"common": " ".join(sorted(common)), **models}, separators=(",", ":")) + "\n"
+    )
 
 
 def _only_asks(text: str) -> bool:

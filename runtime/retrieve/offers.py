@@ -45,7 +45,7 @@ def offers_of(hit: Hit, worth: float, wanted: Mapping[str, float]) -> Iterator[O
 
 
 def _costs(texts: list[str], wanted: Mapping[str, float]) -> list[float]:
-    """How far each sentence falls behind its passage. The best does not, and in a short one few do by much."""
+    """How far each sentence falls behind its passage. The best does not, nor by much in a short one."""
     if len(texts) < 2:
         return [0.0] * len(texts)
     length = min(sum(map(len, texts)) / LONG_PASSAGE, 1.0)

@@ -29,7 +29,9 @@ _WITH_NEIGHBOURS = 8
 _PERSONAL_HITS = 32
 
 
-def weigh(field: FieldState, ranking: Ranking, shelf: Shelf, embedder: Embedder, depth: int, lookup: float) -> list[Weighed]:
+def weigh(
+    field: FieldState, ranking: Ranking, shelf: Shelf, embedder: Embedder, depth: int, lookup: float
+) -> list[Weighed]:
     """Best first: the walk's ranking, a deeper recall, and what the speaker has said of themselves.
 
     `lookup` is the chance that the turn asks for something that was told.
@@ -40,7 +42,9 @@ def weigh(field: FieldState, ranking: Ranking, shelf: Shelf, embedder: Embedder,
     if axis and lookup < _SURELY and len(scored) < sum(map(len, shelf.vaults)):
         least = min((score for _, score in scored.values()), default=0.0)
         vector, _ = rotate(field.F, axis.direction, TOWARD_PERSONAL)
-        for hit in shelf.recall_wide(Field(vector, scale=field.scale, speakers=field.speakers), _PERSONAL_HITS):
+        for hit in shelf.recall_wide(
+            Field(vector, scale=field.scale, speakers=field.speakers), _PERSONAL_HITS
+        ):
             scored.setdefault(hit.memory.id, (hit, least))
     for place, (hit, score) in enumerate(ranking.hits, 1):
         scored[hit.memory.id] = hit, score + LEADING / place
@@ -56,14 +60,18 @@ def weigh(field: FieldState, ranking: Ranking, shelf: Shelf, embedder: Embedder,
 
 def best_offers(field: FieldState, hits: Sequence[Weighed], shelf: Shelf) -> Iterator[Offer]:
     """Best first. A hit is cut into offers only when its turn comes, since most never get one."""
-    wanted = {term: weight * max(vault.rarity(term) for vault in shelf.vaults) for term, weight in field.terms}
+    wanted = {
+        term: weight * max(vault.rarity(term) for vault in shelf.vaults) for term, weight in field.terms
+    }
     waiting: list[tuple[float, int, Offer]] = []
     arrival = count()
     for place, (hit, worth) in enumerate(hits):
         while waiting and -waiting[0][0] >= worth:
             yield heapq.heappop(waiting)[2]
         offers = list(offers_of(hit, worth, wanted))
-        for memory in neighbours_of(hit.memory, shelf.vault_of(hit.memory)) if place < _WITH_NEIGHBOURS else ():
+        for memory in (
+            neighbours_of(hit.memory, shelf.vault_of(hit.memory)) if place < _WITH_NEIGHBOURS else ()
+        ):
             offers += offers_of(shelf.unranked(memory), worth - NEIGHBOUR, wanted)
         for offer in offers:
             heapq.heappush(waiting, (-offer.worth, next(arrival), offer))
