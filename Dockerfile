@@ -1,6 +1,7 @@
 FROM python:3.12-slim AS build
 WORKDIR /source
 COPY pyproject.toml constraints.txt ./
+COPY fieldwalk fieldwalk
 COPY vault vault
 COPY runtime runtime
 COPY api api

@@ -9,7 +9,8 @@ from typing import Any, Self
 from runtime.config import RuntimeConfig
 from runtime.field.scale import scale_of
 from runtime.journal import Journal, retry_on_conflict
-from runtime.messages import Context, Message, Recalled, TurnRequest, TurnResult
+from runtime.keeping import Keeping
+from runtime.messages import Context, Filter, Recalled, TurnRequest, TurnResult
 from runtime.models import load_models
 from runtime.retrieve.budget import DEFAULT_TOKENS, check_budget
 from runtime.retrieve.results import as_context, as_recalled
@@ -17,7 +18,7 @@ from runtime.turn import Turn
 from vault.log import open_log
 
 
-class ChatRuntime:
+class ChatRuntime(Keeping):
     """Safe to share between threads.
 
     Without `data` or a `database_url` setting, memory ends with the process.
@@ -52,6 +53,7 @@ class ChatRuntime:
         idempotency_key: str | None = None,
         history: Sequence[Mapping[str, Any]] = (),
         ask: bool = False,
+        filter: Filter | None = None,
     ) -> TurnResult:
         """Take one turn. What it tells is stored with it, whatever the gate says."""
         request = TurnRequest(
@@ -65,6 +67,7 @@ class ChatRuntime:
             idempotency_key,
             tuple(history),
             ask,
+            filter,
         )
         if earlier := self.journal.earlier_reply(request):
             return earlier
@@ -96,10 +99,13 @@ class ChatRuntime:
         at: datetime | None = None,
         also_read: Sequence[str] = (),
         max_tokens: int = DEFAULT_TOKENS,
+        filter: Filter | None = None,
     ) -> Context:
         """The briefing that the session's next turn would get: ungated, and without side effects."""
         budget = check_budget(max_tokens)
-        request = TurnRequest(text, space, session, speaker, at, also_read=tuple(also_read), ask=True)
+        request = TurnRequest(
+            text, space, session, speaker, at, also_read=tuple(also_read), ask=True, filter=filter
+        )
         with self.journal.open_scene(request) as scene:
             turn = Turn(scene)
             return as_context(turn.brief(turn.generate(turn.commit_ingest(scene.utterance)), budget))
@@ -115,16 +121,13 @@ class ChatRuntime:
         speaker: str | None = None,
         at: datetime | None = None,
         also_read: Sequence[str] = (),
+        filter: Filter | None = None,
     ) -> list[list[Recalled]]:
         """What each query would retrieve as the session's next turn: ungated, and without side effects."""
-        asked = TurnRequest("", space, session, speaker, at, also_read=tuple(also_read), ask=True)
+        asked = TurnRequest(
+            "", space, session, speaker, at, also_read=tuple(also_read), ask=True, filter=filter
+        )
         return [self._recall(replace(asked, text=query), k, walk) for query in queries]
-
-    def remember(
-        self, messages: Sequence[Message], *, space: str = "default", idempotency_key: str | None = None
-    ) -> list[str]:
-        """Store messages in spoken order, all or none, and return their ids."""
-        return self.journal.remember(space, messages, idempotency_key)
 
     def close(self) -> None:
         self.journal.close()

@@ -6,9 +6,11 @@ from datetime import datetime
 from typing import Any
 
 from runtime.config import RuntimeConfig
+from runtime.filters import to_selection
 from runtime.language.acts import Utterance
 from runtime.messages import TurnRequest, TurnResult
 from runtime.models import Models
+from vault.filtered import filtered
 from vault.records import Memory
 from vault.store import VaultStore
 
@@ -34,6 +36,11 @@ class Scene:
     told: Memory | None
     ingest: Mapping[str, Any] | None
     timings_ms: Mapping[str, float]
+
+    def visible(self) -> list[VaultStore]:
+        """The vaults as the request's filter shows them. A turn reads these, and so need not know of it."""
+        selection = to_selection(self.request.filter, self.config.zone)
+        return [filtered(vault, selection) for vault in self.vaults]
 
 
 @dataclass(frozen=True, slots=True)

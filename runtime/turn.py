@@ -29,13 +29,13 @@ from vault.field import Hit
 class Turn:
     def __init__(self, scene: Scene, depth: int = 0) -> None:
         """`depth` asks each recall for more hits than a turn weighs, for callers who list them."""
-        embedder, config = scene.models.embedder, scene.config
+        embedder, config, vaults = scene.models.embedder, scene.config, scene.visible()
         self.scene = scene
         self.utterance = scene.utterance
         self._stopwatch = Stopwatch()
         self._before = SessionState.load(scene.dialogue, embedder.identity)
-        vocabulary = Vocabulary(scene.vaults, embedder.is_word)
-        self.shelf = Shelf(scene.vaults, max(config.recall_top_k, depth), self._stopwatch)
+        vocabulary = Vocabulary(vaults, embedder.is_word)
+        self.shelf = Shelf(vaults, max(config.recall_top_k, depth), self._stopwatch)
         self.judge = Judge(scene.models, self.shelf, vocabulary, config.recall_top_k, self._stopwatch)
         self.dialogue = Dialogue(
             self._before, embedder, vocabulary, scene.request.speaker, scene.at, self._stopwatch

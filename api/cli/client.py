@@ -1,17 +1,18 @@
 """How commands call a running server."""
 
-import json
 import time
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import quote
 
 import httpx
 
+from fieldwalk.calls import read_reply, space_path
 from vault.errors import FieldwalkError, InvalidInputError
+
+__all__ = ["Connection", "connect", "space_path"]
 
 ATTEMPTS_WHEN_BUSY = 5
 
@@ -23,7 +24,7 @@ class Connection:
     def call(self, method: str, path: str, **request: Any) -> Any:
         """The reply's JSON, or None if it has none. Waits out a busy server; any other failure raises."""
         with self._open(method, path, request) as response:
-            return _read(response, response.read())
+            return read_reply(response, response.read())
 
     def stream(self, method: str, path: str, **request: Any) -> Iterator[Any]:
         """Like `call`, for a reply that is a JSON value a line, each given as it arrives."""
@@ -31,7 +32,7 @@ class Connection:
             for line in (
                 response.iter_lines() if response.is_success else [response.read().decode(errors="replace")]
             ):
-                yield _read(response, line)
+                yield read_reply(response, line)
 
     @contextmanager
     def _open(self, method: str, path: str, request: dict[str, Any]) -> Iterator[httpx.Response]:
@@ -63,22 +64,3 @@ def connect(args: Namespace) -> Iterator[Connection]:
         raise InvalidInputError(f"--url or --api-key is not valid: {error}") from error
     with http:
         yield Connection(http)
-
-
-def space_path(space: str, *rest: str) -> str:
-    """The path of a space's route, with every part escaped."""
-    return "/".join(["/v1/spaces", *(quote(part, safe="") for part in (space, *rest))])
-
-
-def _read(response: httpx.Response, content: str | bytes) -> Any:
-    try:
-        body = json.loads(content) if content else None
-        if response.is_success and not (isinstance(body, dict) and body.keys() == {"error"}):
-            return body
-        error = (body or {})["error"]
-        kind = InvalidInputError if response.status_code == 400 else FieldwalkError
-        raise kind(error["message"], param=error["param"], code=error["code"])
-    except (ValueError, KeyError, TypeError) as cause:
-        raise FieldwalkError(
-            f"{response.url} answered {response.status_code}, but not as a Fieldwalk server does"
-        ) from cause

@@ -8,6 +8,7 @@ from fastapi import Header, Query
 from pydantic import BaseModel, BeforeValidator, ConfigDict, StrictBool, model_validator
 from pydantic_core import PydanticCustomError
 
+from api.http.filters import FilterIn
 from api.http.limits import COUNTED, MAX_ITEMS, Instant, Label, Metadata, Name, Text, TopK
 from runtime.messages import Outcome
 
@@ -71,6 +72,7 @@ class ChatIn(RequestBody):
     """Other spaces to answer from. They are not written to."""
     ask: StrictBool = False
     """True takes the whole text as a question, whatever its form, and stores nothing."""
+    filter: FilterIn | None = None
 
 
 class CitationOut(Reply):
@@ -133,6 +135,16 @@ class MemoriesIn(RequestBody):
 
     items: Annotated[list[MessageIn], MAX_ITEMS, COUNTED]
     """In spoken order."""
+    replace: StrictBool = False
+    """True makes each item the new version of the memory that has its `ref`, if one has."""
+
+
+class UpdateIn(RequestBody):
+    model_config = _examples({"text": "I adopted a whippet."})
+
+    text: Text | None = None
+    metadata: Metadata | None = None
+    """Replaces the old metadata whole."""
 
 
 class IdsOut(Reply):
@@ -149,6 +161,8 @@ class MemoryOut(Reply):
     at: datetime
     title: str | None
     metadata: dict[str, Any]
+    offset: int
+    """How many seconds the speaker's clock was ahead of UTC."""
 
 
 class MemoryPage(Reply):
@@ -171,6 +185,7 @@ class RecallIn(RequestBody):
     """When it is asked. The default is now."""
     also_read: OtherSpaces = ()
     """Other spaces to recall from."""
+    filter: FilterIn | None = None
 
 
 class RecalledOut(Reply):

@@ -13,9 +13,10 @@ from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
 from api.http.access import caller_of
-from api.http.limits import Instant, Name, Text, TopK
+from api.http.filters import FilterIn
+from api.http.limits import Instant, Metadata, Name, Text, TopK
 from api.http.routes.context import ContextOut, MaxTokens
-from api.http.schemas import ChatOut, RecalledOut
+from api.http.schemas import ChatOut, MemoryOut, RecalledOut
 from api.http.services import Services
 from api.version import VERSION
 from runtime.messages import Message, TurnRequest
@@ -57,11 +58,13 @@ class Tools:
         space: Space = "default",
         speaker: Speaker = None,
         at: Instant | None = None,
+        metadata: Metadata | None = None,
     ) -> Remembered:
-        """Store a statement word for word. `at` is when it was said, in ISO 8601; the default is now."""
+        """Store a statement word for word. `at` is when it was said, in ISO 8601; the default is now.
+        `metadata` holds labels, such as a topic, that a `filter` can select by."""
         services = self._services
         with _guarded(call, space, write=True):
-            message = Message(text, speaker=speaker, at=at)
+            message = Message(text, speaker=speaker, at=at, metadata=metadata or {})
             ids = await services.run(space, services.runtime.remember, [message], space=space)
         return Remembered(memory_id=ids[0])
 
@@ -72,12 +75,13 @@ class Tools:
         space: Space = "default",
         speaker: Speaker = None,
         session: Name | None = None,
+        filter: FilterIn | None = None,
     ) -> ChatOut:
         """Answer a question from memory, with quoted sources. The outcome is `refused` if memory has no
         answer. For a follow-up, pass the `session` of the last reply."""
         with _guarded(call, space):
             result = await self._services.take_turn(
-                TurnRequest(question, space, session, speaker, remember=False, ask=True)
+                TurnRequest(question, space, session, speaker, remember=False, ask=True, filter=filter)
             )
         if result.outcome == "ungrounded":  # no LLM is called here, so the refusal stands
             result = replace(result, outcome="refused")
@@ -91,6 +95,7 @@ class Tools:
         speaker: Speaker = None,
         session: Name | None = None,
         max_tokens: MaxTokens = DEFAULT_TOKENS,
+        filter: FilterIn | None = None,
     ) -> ContextOut:
         """The memories that bear on a question or a request, dated and oldest first. Pass the user's
         own words. Some lines may be off topic, and later ones may change earlier ones."""
@@ -104,15 +109,35 @@ class Tools:
                 session=session,
                 speaker=speaker,
                 max_tokens=max_tokens,
+                filter=filter,
             )
         return ContextOut.model_validate(briefing)
 
-    async def recall(self, call: Call, query: Text, space: Space = "default", k: TopK = 5) -> Recollection:
+    async def recall(
+        self, call: Call, query: Text, space: Space = "default", k: TopK = 5, filter: FilterIn | None = None
+    ) -> Recollection:
         """The `k` memories nearest to a query, best first, with ids. They may be off topic or outdated."""
         services = self._services
         with _guarded(call, space):
-            results = await services.run(space, services.runtime.recall, [query], space=space, k=k)
+            results = await services.run(
+                space, services.runtime.recall, [query], space=space, k=k, filter=filter
+            )
         return Recollection(memories=[RecalledOut.model_validate(hit) for hit in results[0]])
+
+    async def update(
+        self,
+        call: Call,
+        memory_id: Name,
+        text: Text | None = None,
+        metadata: Metadata | None = None,
+        space: Space = "default",
+    ) -> MemoryOut:
+        """Correct a memory that was stored wrongly: its text, its whole metadata, or both. For a fact that
+        has since changed, `remember` the new statement instead."""
+        services = self._services
+        with _guarded(call, space, write=True):
+            memory = await services.run(space, services.journal.update, space, memory_id, text, metadata)
+        return MemoryOut.model_validate(memory)
 
     async def forget(self, call: Call, memory_id: Name, space: Space = "default") -> Forgotten:
         """Erase one memory for good. Get its id from `recall`, or from a citation."""
@@ -142,6 +167,7 @@ def session_manager(services: Services) -> StreamableHTTPSessionManager:
     server.add_tool(tools.ask, annotations=ToolAnnotations(read_only_hint=True))
     server.add_tool(tools.context, annotations=ToolAnnotations(read_only_hint=True))
     server.add_tool(tools.recall, annotations=ToolAnnotations(read_only_hint=True))
+    server.add_tool(tools.update, annotations=ToolAnnotations(destructive_hint=True))
     server.add_tool(tools.forget, annotations=ToolAnnotations(destructive_hint=True))
     # Stateless, so that any replica serves any call. The app's own middleware checks Host and Origin.
     server.streamable_http_app(

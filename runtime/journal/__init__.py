@@ -1,7 +1,8 @@
 """The journal: everything between `ChatRuntime` and the log."""
 
+from fieldwalk.reports import Page, TurnSummary
 from runtime.journal.amending import Amending
-from runtime.journal.browsing import Browsing, Page, TurnSummary
+from runtime.journal.browsing import Browsing
 from runtime.journal.documents import Documents
 from runtime.journal.facts import Facts
 from runtime.journal.importing import Entry, Imported, Importing

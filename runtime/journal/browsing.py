@@ -2,19 +2,17 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from datetime import datetime
 from itertools import islice
-from typing import Any, Generic, TypeVar
+from typing import Any
 
+from fieldwalk.reports import Page, TurnSummary
 from runtime.config import FLAGS
+from runtime.filters import to_selection
 from runtime.journal.core import Core
-from runtime.journal.filters import to_selection
 from runtime.journal.selecting import scan_selected
 from runtime.journal.turn_records import as_replied, whole_result
 from runtime.journal.viewer import viewer
 from runtime.journal.withholding import Shown, find_shown, shown
-from runtime.messages import Outcome
 from runtime.revision import history
 from vault.errors import InvalidInputError, NotFoundError
 from vault.log import Log, SpaceSummary
@@ -22,30 +20,8 @@ from vault.log.memories import Listed, Position
 from vault.records import Link, Memory, Version
 from vault.terms import fold
 
-T = TypeVar("T")
-
 _CURSOR = re.compile(r"([0-9]{1,18})-([0-9]{1,9})")
 _SCAN = 1000
-
-
-@dataclass(frozen=True, slots=True)
-class Page(Generic[T]):
-    items: list[T]
-    next_cursor: str | None
-
-
-@dataclass(frozen=True, slots=True)
-class TurnSummary:
-    """`text` is None once the memory that the turn told has been erased."""
-
-    turn_id: str
-    session: str
-    at: datetime
-    text: str | None
-    outcome: Outcome
-    surface: str
-    erased: bool
-    withheld: bool = False
 
 
 class Browsing(Core):

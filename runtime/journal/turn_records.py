@@ -22,7 +22,8 @@ def request_record(request: TurnRequest) -> dict[str, Any]:
         "at": request.at and in_utc(request.at),
         "remember": request.remember,
         "also_read": list(request.also_read),
-        **({"ask": True} if request.ask else {}),  # left out, so that older idempotency keys still match
+        # Left out where unused, so that older idempotency keys still match.
+        **{name: value for name in ("ask", "filter") if (value := getattr(request, name))},
     }
 
 
@@ -37,6 +38,7 @@ def read_request(space: str, record: Json, prompt: Json) -> TurnRequest:
         also_read=tuple(record["also_read"]),
         history=tuple(prompt.get("history", ())),
         ask=record.get("ask", False),
+        filter=record.get("filter"),
     )
 
 

@@ -37,6 +37,7 @@ class Stage(Journal):
             also_read=request.also_read,
             history=request.history,
             ask=request.ask,
+            filter=request.filter,
         )
         return decisions[0]
 

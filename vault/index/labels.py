@@ -46,7 +46,8 @@ class LabelIndex:
         for name, values in selection.fields.items():
             selected &= self._labelled(_hashed(name, values))
         for key, accepted in selection.metadata.items():
-            selected &= self._labelled(_hashed(f".{key}", accepted))
+            if selected.any():
+                selected &= self._labelled(_hashed(f".{key}", accepted))
         return selected
 
     @property

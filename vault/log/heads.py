@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from fieldwalk.reports import SpaceSummary as SpaceSummary
 from vault.log.database import Row, Sql, Transaction
 
 _COLUMNS = "head, changed, erased, rebuilt, digestion, memories"
@@ -20,13 +21,6 @@ class Head:
     rebuilt: int = 0
     digestion: bytes | None = None
     memories: int = 0
-
-
-@dataclass(frozen=True, slots=True)
-class SpaceSummary:
-    name: str
-    memories: int
-    turns: int
 
 
 def read_head(sql: Sql, space: str) -> Head:

@@ -7,6 +7,7 @@ from fastapi import APIRouter
 from pydantic import ConfigDict, Field
 
 from api.http.access import CallerDep, ReadSpace
+from api.http.filters import FilterIn
 from api.http.limits import Instant, Text
 from api.http.schemas import OptionalName, OtherSpaces, Reply, RequestBody
 from api.http.services import ServicesDep
@@ -31,6 +32,7 @@ class ContextIn(RequestBody):
     also_read: OtherSpaces = ()
     """Other spaces to draw on."""
     max_tokens: MaxTokens = DEFAULT_TOKENS
+    filter: FilterIn | None = None
 
 
 class ContextItemOut(Reply):

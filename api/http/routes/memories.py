@@ -1,10 +1,11 @@
-"""Storing, listing, recalling and erasing memories."""
+"""Storing, listing, updating, recalling and erasing memories."""
 
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 
 from api.http.access import CallerDep, ReadSpace, WriteSpace
+from api.http.filters import FilterQuery
 from api.http.limits import Label, PageSize, PathName
 from api.http.schemas import (
     Cursor,
@@ -16,6 +17,7 @@ from api.http.schemas import (
     OptionalName,
     RecallIn,
     RecallOut,
+    UpdateIn,
 )
 from api.http.services import ServicesDep
 from runtime.messages import Message
@@ -29,7 +31,9 @@ async def add_memories(
 ) -> IdsOut:
     """Store messages as they were said: all of them, durably, or none."""
     messages = [Message(**{name: value for name, value in item if value is not None}) for item in body.items]
-    ids = await services.run(space, services.runtime.remember, messages, space=space, idempotency_key=key)
+    ids = await services.run(
+        space, services.runtime.remember, messages, space=space, idempotency_key=key, replace=body.replace
+    )
     return IdsOut(ids=ids)
 
 
@@ -37,6 +41,7 @@ async def add_memories(
 async def list_memories(
     space: ReadSpace,
     services: ServicesDep,
+    filter: FilterQuery,
     limit: Annotated[PageSize, Query()] = 100,
     cursor: Cursor = None,
     session: Annotated[OptionalName, Query()] = None,
@@ -53,6 +58,7 @@ async def list_memories(
         search=search,
         session=session,
         newest_first=order == "newest",
+        filter=filter,
     )
     return MemoryPage.model_validate(page)
 
@@ -61,6 +67,17 @@ async def list_memories(
 async def get_memory(space: ReadSpace, memory_id: PathName, services: ServicesDep) -> MemoryOut:
     """One memory."""
     return MemoryOut.model_validate(await services.run(space, services.journal.memory, space, memory_id))
+
+
+@router.patch("/memories/{memory_id}")
+async def update_memory(
+    space: WriteSpace, memory_id: PathName, body: UpdateIn, services: ServicesDep, key: IdempotencyKey = None
+) -> MemoryOut:
+    """Correct a memory. It keeps its id, time and place, and its history keeps the old version."""
+    update = services.journal.update
+    return MemoryOut.model_validate(
+        await services.run(space, update, space, memory_id, body.text, body.metadata, key)
+    )
 
 
 @router.delete("/memories/{memory_id}", status_code=204)

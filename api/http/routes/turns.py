@@ -52,7 +52,16 @@ async def chat(
     for other in body.also_read:
         caller.require(other, param="also_read")
     request = TurnRequest(
-        body.text, space, body.session, body.speaker, body.at, remember, body.also_read, key, ask=body.ask
+        body.text,
+        space,
+        body.session,
+        body.speaker,
+        body.at,
+        remember,
+        body.also_read,
+        key,
+        ask=body.ask,
+        filter=body.filter,
     )
     result = await services.take_turn(request)
     if services.realizer.upstream is None:

@@ -1,0 +1,103 @@
+"""The routes for facts, documents, past turns and whole spaces."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from fieldwalk.calls import Call, once, space_path
+from fieldwalk.errors import InvalidInputError
+from fieldwalk.reports import ErasurePreview, ImportReport, Page, SpaceSummary, TurnSummary
+from fieldwalk.transport import paged, route
+from fieldwalk.values import StoredFact
+
+
+class Facts:
+    @route
+    def put_fact(
+        self,
+        key: str,
+        value: str,
+        *,
+        metadata: Mapping[str, Any] | None = None,
+        space: str = "default",
+        idempotency_key: str | None = None,
+    ) -> Call[StoredFact]:
+        body = {"value": value, "metadata": metadata}
+        return Call("PUT", space_path(space, "facts", key), StoredFact, body=body, key=once(idempotency_key))
+
+    @route
+    def facts(self, *, space: str = "default") -> Call[list[StoredFact]]:
+        return Call("GET", space_path(space, "facts"), list[StoredFact], "items")
+
+    @route
+    def get_fact(self, key: str, *, space: str = "default") -> Call[StoredFact]:
+        return Call("GET", space_path(space, "facts", key), StoredFact)
+
+    @route
+    def delete_fact(
+        self, key: str, *, space: str = "default", idempotency_key: str | None = None
+    ) -> Call[None]:
+        return Call("DELETE", space_path(space, "facts", key), key=once(idempotency_key))
+
+
+class Documents:
+    @route
+    def import_file(
+        self,
+        file: str | Path,
+        content: bytes | None = None,
+        *,
+        space: str = "default",
+        source: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> Call[ImportReport]:
+        """Import the file at a path, or `content` under that name. It waits however long that takes."""
+        try:
+            upload = Path(file).name, Path(file).read_bytes() if content is None else content
+        except OSError as error:
+            raise InvalidInputError(f"cannot read {file}: {error.strerror}", param="file") from error
+        path, form = space_path(space, "imports"), {"source": source}
+        return Call("POST", path, ImportReport, body=form, key=once(idempotency_key), file=upload)
+
+
+class Spaces:
+    @route
+    def spaces(self) -> Call[list[SpaceSummary]]:
+        """Those that the key may read."""
+        return Call("GET", "/v1/spaces", list[SpaceSummary], "items")
+
+    @paged
+    def turns(
+        self, *, space: str = "default", session: str | None = None, page_size: int = 100
+    ) -> Call[Page[TurnSummary]]:
+        """Newest first."""
+        query = {"session": session, "limit": page_size}
+        return Call("GET", space_path(space, "turns"), Page[TurnSummary], query=query)
+
+    @route
+    def trace(self, turn_id: str, *, space: str = "default") -> Call[dict[str, Any]]:
+        return Call("GET", space_path(space, "turns", turn_id), dict[str, Any])
+
+    @route
+    def preview_delete(
+        self,
+        memory_id: str | None = None,
+        *,
+        space: str = "default",
+        fact: str | None = None,
+        session: str | None = None,
+    ) -> Call[ErasurePreview]:
+        """What deleting one of these, or else the whole space, would take with it. Nothing changes."""
+        query = {"memory_id": memory_id, "fact": fact, "session": session}
+        return Call("GET", space_path(space, "erasure"), ErasurePreview, query=query)
+
+    @route
+    def delete_session(
+        self, session: str, *, space: str = "default", idempotency_key: str | None = None
+    ) -> Call[None]:
+        """Erase a session's turns and the memories said in it."""
+        return Call("DELETE", space_path(space, "sessions", session), key=once(idempotency_key))
+
+    @route
+    def delete_space(self, space: str, *, idempotency_key: str | None = None) -> Call[None]:
+        return Call("DELETE", space_path(space), key=once(idempotency_key))

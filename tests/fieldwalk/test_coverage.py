@@ -1,0 +1,70 @@
+"""The client keeps up with the server: every route of a space, with every input."""
+
+import inspect
+import json
+import re
+
+import pytest
+
+from fieldwalk import Client
+from fieldwalk.calls import Call
+
+# The iterators follow the cursor. The rest are other ways to say what `filter` and the file's own name say.
+LEFT_OUT = {"cursor", "progress", "name"}
+SHORTHANDS = {"/v1/spaces/{space}/memories": {"role", "speaker", "session", "since", "until"}}
+
+
+class Recording(Client):
+    def _send(self, call):
+        return call
+
+    _items = _send
+
+
+@pytest.fixture(scope="module")
+def described(server):
+    return json.loads(server.client.get("/openapi.json").text)
+
+
+def calls(file):
+    """What each method would send."""
+    with Recording() as client:
+        for name in dir(Client):
+            if name[0] != "_" and name != "close":
+                needed = [
+                    p
+                    for p in inspect.signature(getattr(client, name)).parameters.values()
+                    if p.default is p.empty
+                ]
+                call = getattr(client, name)(*(file if p.name == "file" else "x" for p in needed))
+                assert isinstance(call, Call)
+                yield call
+
+
+def inputs(operation, schemas):
+    names = {each["name"] for each in operation.get("parameters", ()) if each["in"] != "path"}
+    for content in operation.get("requestBody", {}).get("content", {}).values():
+        names |= schemas[content["schema"]["$ref"].rpartition("/")[2]]["properties"].keys()
+    return names
+
+
+def sent_by(call):
+    names = {*call.query, *(call.body or ())}
+    return names | ({"Idempotency-Key"} if call.key else set()) | ({"file"} if call.file else set())
+
+
+def test_every_route_of_a_space_has_a_method_that_sends_all_its_inputs(described):
+    made, missing = list(calls(__file__)), {}
+    routes = [(path, *each) for path, methods in described["paths"].items() for each in methods.items()]
+    for path, method, operation in (route for route in routes if route[0].startswith("/v1/spaces")):
+        pattern = re.sub(r"\{\w+\}", "[^/]+", path)
+        matching = [
+            call for call in made if call.method == method.upper() and re.fullmatch(pattern, call.path)
+        ]
+        wanted = (
+            inputs(operation, described["components"]["schemas"]) - LEFT_OUT - SHORTHANDS.get(path, set())
+        )
+        if not matching or (lacking := wanted - sent_by(matching[0])):
+            missing[f"{method.upper()} {path}"] = lacking if matching else "no method in fieldwalk/"
+    assert len(routes) > 20
+    assert missing == {}
