@@ -28,7 +28,7 @@ class FilteredVault(VaultStore):
         vars(self).update(vars(vault))
         table = self._table
         self._selected = self._labels.select(selection)
-        self._orders = np.flatnonzero(self._selected)
+        self._orders: Rows = np.flatnonzero(self._selected)
         self._selected_rows: Mask = self._selected.take(table.memory[: table.count])
         self._rows = np.flatnonzero(self._selected_rows)
         self._postings: dict[str, Rows] = {}

@@ -25,8 +25,8 @@ class IngestLine(BaseModel):
     settings: dict[str, Any]
 
 
-class MemoryLine(BaseModel):
-    type: Literal["memory"] = "memory"
+class Said(BaseModel):
+    type: str
     space: Name
     id: Token
     at: datetime
@@ -38,8 +38,19 @@ class MemoryLine(BaseModel):
     ref: str | None = None
     title: str | None = None
     metadata: dict[str, Any] | None = None
+
+
+class MemoryLine(Said):
+    type: Literal["memory"] = "memory"
     source: Token | None = None
     import_key: Token | None = None
+
+
+class VersionLine(Said):
+    """What the memory with this id was until an update. A memory's versions come oldest first."""
+
+    type: Literal["version"] = "version"
+    replaced_at: datetime
 
 
 class LinkLine(BaseModel):
@@ -75,7 +86,7 @@ class EndLine(BaseModel):
     records: int
 
 
-Line = IngestLine | MemoryLine | LinkLine | DocumentLine | MarkLine
+Line = IngestLine | MemoryLine | VersionLine | LinkLine | DocumentLine | MarkLine
 _LINE: TypeAdapter[Line | EndLine] = TypeAdapter(Annotated[Line | EndLine, Field(discriminator="type")])
 _LINE_BREAKS = {ord(char): f"\\u{ord(char):04x}" for char in "\x85\u2028\u2029"}
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
-from itertools import groupby
+from itertools import groupby, islice
+from typing import Any
 
 from runtime.clock import in_utc
 from runtime.config import RuntimeConfig
@@ -18,9 +19,10 @@ from runtime.journal.setups import describe, ingest_settings
 from vault.errors import InvalidInputError
 from vault.log import Log
 from vault.log.writes import Addition
-from vault.records import Link, Memory
+from vault.records import Link, Memory, Version
 
 _HEADER = re.compile(rf'\W*"format"\s*:\s*"{form.MARKER}"'.encode())
+_PAGE = 500
 
 
 @dataclass
@@ -29,6 +31,7 @@ class _Contents:
 
     config: RuntimeConfig
     memories: dict[str, tuple[RuntimeConfig, form.MemoryLine]] = field(default_factory=dict)
+    versions: list[Version] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     documents: list[form.DocumentLine] = field(default_factory=list)
     marks: dict[str, str] = field(default_factory=dict)
@@ -50,18 +53,24 @@ def export(log: Log, spaces: Sequence[str], progress: Progress | None = None) ->
 def _space_lines(log: Log, space: str) -> Iterator[form.Line]:
     for settings, rows in groupby(scan(log, space), lambda row: ingest_settings(log.setups.get(row.setup))):
         yield form.IngestLine(space=space, settings=settings)
-        for row in rows:
-            said = {each.name: getattr(row.memory, each.name) for each in fields(Memory)}
-            said["metadata"], said["offset"] = said["metadata"] or None, said["offset"] or None
-            yield form.MemoryLine.model_construct(
-                space=space, source=row.source, import_key=row.import_key, **said
-            )
+        while page := list(islice(rows, _PAGE)):
+            for row in page:
+                yield form.MemoryLine.model_construct(
+                    space=space, source=row.source, import_key=row.import_key, **_said(row.memory)
+                )
+            for version in log.memories.earlier(space, [row.memory.id for row in page]):
+                yield form.VersionLine.model_construct(space=space, **_said(version))
     for link in log.memories.links(space):
         yield form.LinkLine(space=space, kind=link.kind, newer=link.newer, older=link.older)
     for source, keys in log.memories.documents(space).items():
         yield form.DocumentLine(space=space, source=source, import_keys=keys)
     for key, value in log.marks.all(space):
         yield form.MarkLine(space=space, key=key, value=value)
+
+
+def _said(memory: Memory) -> dict[str, Any]:
+    said = {each.name: getattr(memory, each.name) for each in fields(memory)}
+    return said | {"metadata": memory.metadata or None, "offset": memory.offset or None}
 
 
 def is_export(head: bytes) -> bool:
@@ -104,6 +113,9 @@ def _take(contents: _Contents, line: form.Line) -> None:
             if line.role == "fact":
                 line.source = fact_source(check_name(line.ref or "", "a fact's ref"))
             contents.memories[line.id] = contents.config, line
+        case form.VersionLine():
+            line.at = in_utc(line.at)
+            contents.versions.append(Version.of(_memory(line), in_utc(line.replaced_at)))
         case form.LinkLine():
             contents.links.append(Link(line.kind, line.newer, line.older))
         case form.DocumentLine():
@@ -151,6 +163,7 @@ def _restore_space(journal: Journal, space: str, contents: _Contents, progress: 
             write.add(
                 additions, [link for link in contents.links if link.newer in new or link.older in new], None
             )
+            write.restore_versions([version for version in contents.versions if version.id in new])
             for document in contents.documents if additions else ():
                 write.extend_document(document.source, document.import_keys)
     return Imported(len(new), skipped, 0)
@@ -168,7 +181,7 @@ def _ingest(
             yield Addition(each.episode, setup, embedder.identity, line.source, line.import_key)
 
 
-def _memory(line: form.MemoryLine) -> Memory:
+def _memory(line: form.Said) -> Memory:
     metadata = line.metadata or {}
     return Memory(
         line.id,

@@ -1,10 +1,10 @@
 """The dry run of a delete."""
 
 from collections.abc import Iterator
-from dataclasses import astuple, dataclass
+from dataclasses import astuple
 from itertools import chain, islice
-from typing import Literal
 
+from fieldwalk.reports import ErasurePreview, Loss
 from runtime.journal.viewer import viewer
 from vault.log import Log
 from vault.log.reach import follow
@@ -13,31 +13,6 @@ from vault.log.turns import Turn
 
 _ITEMS = 100
 _CHARS = 200
-
-
-@dataclass(frozen=True, slots=True)
-class Loss:
-    """A turn that would lose its reply, with its question; or a remembered LLM reply, with its text."""
-
-    kind: Literal["reply", "derived"]
-    space: str
-    id: str
-    session: str | None
-    text: str | None
-
-
-@dataclass(frozen=True, slots=True)
-class ErasurePreview:
-    """The counts cover every space. `items` are the first hundred losses that the viewer may see."""
-
-    memories: int
-    versions: int
-    derived: int
-    turns: int
-    replies: int
-    traces: int
-    sessions: int
-    items: list[Loss]
 
 
 def preview(log: Log, target: Target) -> ErasurePreview:

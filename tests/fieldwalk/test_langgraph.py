@@ -83,7 +83,13 @@ def test_index_chooses_what_a_query_can_find(store):
     store.put(("n",), "hidden", {"text": "ramen"}, index=False)
     store.put(("n",), "other", {"text": "ramen", "title": "soup"}, index=["title"])
     store.put(("n",), "found", {"text": "ramen"})
-    assert [item.key for item in store.search(("n",), query="ramen") if item.score is not None] == ["found"]
+    found = store.search(("n",), query="ramen")
+    assert [(item.key, item.score is None) for item in found] == [
+        ("found", False),
+        ("other", False),
+        ("hidden", True),
+    ]
+    assert store.search(("n",), query="soup")[0].key == "other"
 
 
 def test_put_replaces_and_delete_erases(store):

@@ -72,7 +72,8 @@ class Handler(BaseHTTPRequestHandler):
                 "tool_calls": step.tool_calls,
             }
             choice = {"message": message, "finish_reason": "tool_calls" if step.tool_calls else "stop"}
-            self.respond(200, json.dumps({"choices": [choice], "usage": USAGE}))
+            head = {"id": "scripted", "object": "chat.completion", "created": 1, "model": "scripted"}
+            self.respond(200, json.dumps(head | {"choices": [choice | {"index": 0}], "usage": USAGE}))
         if isinstance(step, Say) and step.then == "hang":
             self.hang()
 

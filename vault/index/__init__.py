@@ -8,6 +8,6 @@ from array import array
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
-Piece: TypeAlias = "bytes | bytearray | memoryview | array[int]"
+Piece: TypeAlias = "bytes | bytearray | memoryview | array[int] | array[float]"
 Dump = list[Sequence[Piece]]
 Parts = Iterator[bytearray]

@@ -53,7 +53,7 @@ class DenseIndex:
         """Put any number of rows in place of these. Codes cannot be changed, so `encode` makes them again."""
         matrix, held = self._lines(vectors)
         floats = slice(4 * self.dimension * rows.start, 4 * self.dimension * rows.stop)
-        if (self._floats[floats], self._held[rows.start : rows.stop]) != (matrix.tobytes(), bytes(held)):
+        if self._floats[floats] != matrix.tobytes() or self._held[rows.start : rows.stop] != bytes(held):
             self._count += sum(held) - self._held.count(1, rows.start, rows.stop)
             self._floats[floats], self._held[rows.start : rows.stop] = matrix.tobytes(), bytes(held)
             self._codes = None

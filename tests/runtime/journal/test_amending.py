@@ -4,10 +4,11 @@ import pytest
 
 from runtime import ChatRuntime, RuntimeConfig
 from runtime.config import FLAGS
+from runtime.journal.exports import export, restore
 from runtime.messages import Message
 from runtime.replay import replay
 from tests.support import MODEL_FREE
-from tests.support.stores import recalled, said, texts
+from tests.support.stores import AT, recalled, said, texts
 from vault import space
 
 OLD, NEW = "My locker code is Quokka.", "My locker code is Wombat."
@@ -31,8 +32,9 @@ def test_replay_sees_each_version_in_its_time(store):
         runtime.chat("What is my locker code?")
         runtime.journal.update("default", told.memory_id, text)
     assert "Numbat" in runtime.chat("What is my locker code?").surface
+    assert runtime.chat("What is my locker code?", filter={"until": AT}).outcome == "refused"
     report = replay(runtime.journal.log, runtime.config).as_json()
-    assert (report["turns"], report["differences"]) == (4, [])
+    assert (report["turns"], report["differences"]) == (5, [])
 
 
 @pytest.mark.parametrize("delete", ["memory", "session", "space"])
@@ -61,6 +63,20 @@ def test_erasing_a_session_takes_its_version_and_leaves_the_later_one(store):
     runtime.journal.forget_session("default", "monday")
     assert not store.holds("Quokka")
     assert recalled(runtime, "locker") == [NEW]
+
+
+def test_an_export_keeps_the_versions_apart(store):
+    runtime = store.runtime()
+    journal, ids = runtime.journal, runtime.remember(said("First.", "I swim."))
+    for text in (OLD, NEW):
+        journal.update("default", ids[0], text)
+    lines = list(export(journal.log, ["default"]))
+    assert [restore(journal, lines, "copy").added for _ in range(2)] == [2, 0]
+    assert texts(journal, "copy") == recalled(runtime, "locker Quokka", "copy") == [NEW, "I swim."]
+    assert journal.history("copy", ids[0]) == journal.history("default", ids[0])
+    for name in ("default", "copy"):
+        journal.forget(name, ids[0])
+    assert not store.holds("Quokka")
 
 
 def test_an_index_file_from_before_the_update_catches_up(tmp_path, monkeypatch):
