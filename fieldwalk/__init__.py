@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from fieldwalk.client import AsyncClient, Client
 from fieldwalk.errors import FieldwalkError
-from fieldwalk.reports import ErasurePreview, ImportReport, SpaceSummary, TurnSummary
+from fieldwalk.reports import ErasurePreview, ImportReport, SpaceSummary, StoredDocument, TurnSummary
 from fieldwalk.values import (
     Citation,
     Context,
@@ -41,6 +41,7 @@ __all__ = [
     "Recalled",
     "ReservedPosition",
     "SpaceSummary",
+    "StoredDocument",
     "StoredFact",
     "TurnResult",
     "TurnSummary",

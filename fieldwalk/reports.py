@@ -37,6 +37,18 @@ class SpaceSummary:
 
 
 @dataclass(frozen=True, slots=True)
+class StoredDocument:
+    """`at` is the document's own date, or else that of its last change here."""
+
+    id: str
+    name: str
+    title: str | None
+    url: str | None
+    at: datetime
+    passages: int
+
+
+@dataclass(frozen=True, slots=True)
 class Loss:
     """A turn that would lose its reply, with its question; or a remembered LLM reply, with its text."""
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from fieldwalk.calls import Call, once, space_path
 from fieldwalk.errors import InvalidInputError
-from fieldwalk.reports import ErasurePreview, ImportReport, Page, SpaceSummary, TurnSummary
+from fieldwalk.reports import ErasurePreview, ImportReport, Page, SpaceSummary, StoredDocument, TurnSummary
 from fieldwalk.transport import paged, route
 from fieldwalk.values import StoredFact
 
@@ -49,6 +49,10 @@ class Documents:
         *,
         space: str = "default",
         source: str | None = None,
+        base_url: str | None = None,
+        path: str | None = None,
+        date_order: Literal["dmy", "mdy"] | None = None,
+        dry_run: bool = False,
         idempotency_key: str | None = None,
     ) -> Call[ImportReport]:
         """Import the file at a path, or `content` under that name. It waits however long that takes."""
@@ -56,8 +60,23 @@ class Documents:
             upload = Path(file).name, Path(file).read_bytes() if content is None else content
         except OSError as error:
             raise InvalidInputError(f"cannot read {file}: {error.strerror}", param="file") from error
-        path, form = space_path(space, "imports"), {"source": source}
-        return Call("POST", path, ImportReport, body=form, key=once(idempotency_key), file=upload)
+        form = {"source": source, "base_url": base_url, "path": path, "date_order": date_order}
+        to, query, key = space_path(space, "imports"), {"dry_run": dry_run}, once(idempotency_key)
+        return Call("POST", to, ImportReport, body=form, query=query, key=key, file=upload)
+
+    @paged
+    def documents(
+        self, *, space: str = "default", name: str | None = None, page_size: int = 100
+    ) -> Call[Page[StoredDocument]]:
+        """The imported documents, or those of exactly this name."""
+        query = {"name": name, "limit": page_size}
+        return Call("GET", space_path(space, "documents"), Page[StoredDocument], query=query)
+
+    @route
+    def delete_document(
+        self, document_id: str, *, space: str = "default", idempotency_key: str | None = None
+    ) -> Call[None]:
+        return Call("DELETE", space_path(space, "documents", document_id), key=once(idempotency_key))
 
 
 class Spaces:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, Literal, TypeVar
 
-from fieldwalk.reports import ErasurePreview, Page, SpaceSummary, TurnSummary
+from fieldwalk.reports import ErasurePreview, Page, SpaceSummary, StoredDocument, TurnSummary
 from fieldwalk.values import Filter, Memory, Message, StoredFact, Version
 from runtime.journal import Journal
 
@@ -78,6 +78,16 @@ class Keeping:
 
     def delete_fact(self, key: str, *, space: str = "default", idempotency_key: str | None = None) -> None:
         self.journal.delete_fact(space, key, idempotency_key)
+
+    def documents(
+        self, *, space: str = "default", name: str | None = None, page_size: int = 100
+    ) -> Iterator[StoredDocument]:
+        return _items(partial(self.journal.documents, space, name=name, limit=page_size))
+
+    def delete_document(
+        self, document_id: str, *, space: str = "default", idempotency_key: str | None = None
+    ) -> None:
+        self.journal.forget_document(space, document_id, idempotency_key)
 
     def turns(
         self, *, space: str = "default", session: str | None = None, page_size: int = 100

@@ -1,30 +1,16 @@
 """Whole documents: which a space holds, and erasing one."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import datetime
 from functools import partial
 from itertools import islice
 from urllib.parse import urldefrag
 
-from runtime.journal.browsing import Page
+from fieldwalk.reports import Page, StoredDocument
 from runtime.journal.forgetting import Forgetting
 from runtime.journal.inputs import receipt_for
 from runtime.retrieve.origin import origin
 from vault.errors import NotFoundError
 from vault.log import Log, documents, targets
-
-
-@dataclass(frozen=True, slots=True)
-class StoredDocument:
-    """`at` is the document's own date, or else that of its last change here."""
-
-    id: str
-    name: str
-    title: str | None
-    url: str | None
-    at: datetime
-    passages: int
 
 
 class Documents(Forgetting):

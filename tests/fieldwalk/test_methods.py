@@ -101,18 +101,18 @@ def test_a_bad_filter_is_refused_by_name(memory, space, filter, param):
 
 def test_an_update_keeps_the_id_and_the_place(memory, space):
     ids = memory.remember(FERRIES, space=space)
-    updated = memory.update(ids[0], "The ferry sails at dusk.", space=space)
+    updated = memory.update(ids[0], "The ferry sails at dawn.", space=space)
     assert (updated.id, updated.at, updated.metadata) == (ids[0], MARCH, FERRIES[0].metadata)
     assert not any("noon" in hit.text for hit in memory.recall(["noon"], space=space)[0])
-    assert "dusk" in memory.chat("When does the ferry sail?", space=space).surface
+    assert "dawn" in memory.chat("When does the ferry sail?", space=space).surface
     assert memory.update(ids[0], metadata={}, space=space).text == updated.text
     assert [each.id for each in memory.list(space=space)] == ids
     assert [each.ref for each in memory.list(space=space, filter={"metadata": {"topic": "sea"}})] == ["c"]
     history = memory.history(ids[0], space=space)
     assert [(each.text[-5:], bool(each.metadata), bool(each.replaced_at)) for each in history] == [
         ("noon.", True, True),
-        ("dusk.", True, True),
-        ("dusk.", False, False),
+        ("dawn.", True, True),
+        ("dawn.", False, False),
     ]
     assert refusal(memory.update, ids[0], space=space) == ("invalid_input", "text")
     assert refusal(memory.update, ids[0], " ", space=space) == ("empty_text", "text")

@@ -8,7 +8,7 @@ from api.http.access import ReadSpace, WriteSpace
 from api.http.limits import Label, PageSize, PathName
 from api.http.schemas import Cursor, IdempotencyKey, Reply
 from api.http.services import ServicesDep
-from runtime.journal.documents import StoredDocument
+from fieldwalk.reports import StoredDocument
 
 router = APIRouter(prefix="/v1/spaces/{space}", tags=["memories"])
 
