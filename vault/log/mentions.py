@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from vault.log.codec import digest, unpack
 from vault.log.database import Sql, Transaction, in_groups, slots
-from vault.log.traces import named
+from vault.log.traces import named, operands
 
 Kind = Literal["recalled", "used", "reply"]
 """The memory stands only in the trace; or in the request, the reply or the prompt; or it is the reply."""
@@ -41,8 +41,9 @@ def erased_mark(key: str) -> str:
 def used_by(
     result: Mapping[str, Any], trace: Mapping[str, Any], prompted: bool
 ) -> set[tuple[str | None, str]]:
-    """The memories that a turn cited or put in a prompt."""
-    return {*named(result.get("citations")), *named(trace.get("briefing") if prompted else None)}
+    """The memories that a turn cited, put in a prompt or worked an answer out from."""
+    shown = {*named(result.get("citations")), *named(trace.get("briefing") if prompted else None)}
+    return shown | {(None, each) for each in operands(result, trace) - {each for _, each in shown}}
 
 
 def placed(memories: Collection[tuple[str | None, str]], reads: Collection[str]) -> set[tuple[str, str]]:

@@ -12,7 +12,6 @@ from vault.terms import STOP_WORDS, terms, words
 
 _WORDLESS = frozenset({"dialogue", "gate_signals", "support", "ingest"})
 _PRUNED_BY_ITEM = frozenset({"steps", "superseded", "briefing"})
-_KEPT_OR_DROPPED_WHOLE = frozenset({"fields", "reading"})
 _OF_A_STEP = frozenset({"reason", "why", "from_memory", "names", "uncovered"})
 _KEPT_OF_RESULT = ("outcome", "recall_calls", "gate", "timings_ms")
 
@@ -33,13 +32,27 @@ def redacted(trace: Mapping[str, Any], hidden: Collection[str], carried: Set[str
     for key, value in trace.items():
         if key in _WORDLESS:
             kept[key] = value
+        elif key == "reading":
+            kept[key] = [each for each in value if not _rests_on(each, hidden, carried)]
         elif _belongs(value, hidden) or (carried and carried & loose_words(value)):
             continue
         elif key in _PRUNED_BY_ITEM:
             kept[key] = _pruned(value, hidden)
-        elif not hidden or (key in _KEPT_OR_DROPPED_WHOLE and not _names_any(value, hidden)):
+        elif not hidden or (key == "fields" and not _names_any(value, hidden)):
             kept[key] = value
     return kept
+
+
+def operands(result: Mapping[str, Any], trace: Mapping[str, Any]) -> set[str]:
+    """The memories behind each answer that the reply gives and that no citation holds as it stands."""
+    quotes = [each["quote"] for each in result.get("citations", ())]
+    return {
+        span["memory_id"]
+        for each in trace.get("reading", ())
+        if each["answer"] and each["answer"] in result.get("surface", "")
+        if each["working"] or not any(each["answer"] in quote for quote in quotes)
+        for span in each["spans"]
+    }
 
 
 def stripped(result: Mapping[str, Any]) -> dict[str, Any]:
@@ -85,6 +98,11 @@ def _loose(value: Any) -> Iterator[str]:
     elif isinstance(value, list | tuple):
         for each in value:
             yield from _loose(each)
+
+
+def _rests_on(reading: Mapping[str, Any], hidden: Collection[str], carried: Set[str]) -> bool:
+    """One question's reading goes whole: its answer and working are made from its question and spans."""
+    return _names_any(reading, hidden) or bool(carried and carried & words_of(reading["question"]))
 
 
 def _pruned(value: Any, hidden: Collection[str]) -> Any:

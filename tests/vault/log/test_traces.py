@@ -1,3 +1,4 @@
+from vault.log.mentions import used_by
 from vault.log.traces import redacted
 
 KEPT, GONE = {"memory_id": "a", "quote": "tea"}, {"memory_id": "b", "quote": "Zyxqor"}
@@ -17,10 +18,30 @@ def test_a_step_goes_with_the_memory_that_it_followed():
     assert redacted({"steps": steps}, {"b"}, set())["steps"] == [steps[0] | {"hits": [KEPT]}]
 
 
-def test_a_reading_goes_whole_and_an_unknown_key_with_any_memory():
-    trace = {"reading": {"total": 3, "spans": [KEPT, GONE]}, "novel": [1], "dialogue": {"turn": 1}}
-    assert redacted(trace, {"b"}, set()).keys() == {"dialogue"}
-    assert redacted(trace, {"c"}, set()).keys() == {"dialogue", "reading"}
+def reading(question, answer, *ids, working=None):
+    spans = [{"memory_id": each, "text": "..."} for each in ids]
+    return {"question": question, "operation": "sum", "answer": answer, "working": working, "spans": spans}
+
+
+def test_an_unknown_key_goes_with_any_memory():
+    assert redacted({"novel": [1], "dialogue": {"turn": 1}}, {"b"}, set()).keys() == {"dialogue"}
+
+
+def test_the_reading_of_a_question_goes_whole_with_a_span_or_a_word_that_the_question_took_up():
+    total, drink = reading("What did I pay?", "7", "a", "b"), reading("What does Zyxqor drink?", "tea", "a")
+    trace = {"reading": [total, drink]}
+    assert redacted(trace, {"b"}, set()) == {"reading": [drink]}
+    assert redacted(trace, set(), {"zyxqor"}) == {"reading": [total]}
+    assert redacted(trace, {"c"}, {"sum", "tea"}) == trace
+
+
+def test_a_reply_uses_an_uncited_span_only_if_it_gives_an_answer_worked_out_from_it():
+    def used(surface, *details, **working):
+        result = {"surface": surface, "citations": [{"memory_id": "a", "space": "s", "quote": "2 teas"}]}
+        return {each for _, each in used_by(result, {"reading": [reading("?", *details, **working)]}, False)}
+
+    assert used("7", "7", "a", "b") == used("2", "2", "a", "b", working="1 + 1") == {"a", "b"}
+    assert used("teas", "teas", "a", "b") == used("“2 teas”", "7", "a", "b") == used("", None, "b") == {"a"}
 
 
 def test_a_carried_word_takes_the_keys_that_hold_it_outside_other_memories():
