@@ -4,7 +4,14 @@ from typing import TYPE_CHECKING
 
 from fieldwalk.client import AsyncClient, Client
 from fieldwalk.errors import FieldwalkError
-from fieldwalk.reports import ErasurePreview, ImportReport, SpaceSummary, StoredDocument, TurnSummary
+from fieldwalk.reports import (
+    ErasurePreview,
+    ImportReport,
+    SessionSummary,
+    SpaceSummary,
+    StoredDocument,
+    TurnSummary,
+)
 from fieldwalk.values import (
     Citation,
     Context,
@@ -40,6 +47,7 @@ __all__ = [
     "Message",
     "Recalled",
     "ReservedPosition",
+    "SessionSummary",
     "SpaceSummary",
     "StoredDocument",
     "StoredFact",

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Generic, Literal, TypeVar
 
-from fieldwalk.values import Outcome
+from fieldwalk.values import Citation, Outcome
 
 T = TypeVar("T")
 
@@ -27,6 +27,18 @@ class TurnSummary:
     surface: str
     erased: bool
     withheld: bool = False
+    answer: str | None = None
+    citations: tuple[Citation, ...] = ()
+    memory_id: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class SessionSummary:
+    """`title` is an imported chat's own, or else the first words. `at` is when it last spoke."""
+
+    session: str
+    title: str | None
+    at: datetime
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,15 @@ from typing import Any, Literal
 
 from fieldwalk.calls import Call, once, space_path
 from fieldwalk.errors import InvalidInputError
-from fieldwalk.reports import ErasurePreview, ImportReport, Page, SpaceSummary, StoredDocument, TurnSummary
+from fieldwalk.reports import (
+    ErasurePreview,
+    ImportReport,
+    Page,
+    SessionSummary,
+    SpaceSummary,
+    StoredDocument,
+    TurnSummary,
+)
 from fieldwalk.transport import paged, route
 from fieldwalk.values import StoredFact
 
@@ -86,6 +94,11 @@ class Spaces:
         return Call("GET", "/v1/spaces", list[SpaceSummary], "items")
 
     @paged
+    def sessions(self, *, space: str = "default", page_size: int = 100) -> Call[Page[SessionSummary]]:
+        """Conversations and imported chats, latest first."""
+        return Call("GET", space_path(space, "sessions"), Page[SessionSummary], query={"limit": page_size})
+
+    @paged
     def turns(
         self, *, space: str = "default", session: str | None = None, page_size: int = 100
     ) -> Call[Page[TurnSummary]]:
@@ -105,9 +118,10 @@ class Spaces:
         space: str = "default",
         fact: str | None = None,
         session: str | None = None,
+        document_id: str | None = None,
     ) -> Call[ErasurePreview]:
         """What deleting one of these, or else the whole space, would take with it. Nothing changes."""
-        query = {"memory_id": memory_id, "fact": fact, "session": session}
+        query = {"memory_id": memory_id, "fact": fact, "session": session, "document_id": document_id}
         return Call("GET", space_path(space, "erasure"), ErasurePreview, query=query)
 
     @route

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, Literal, TypeVar
 
-from fieldwalk.reports import ErasurePreview, Page, SpaceSummary, StoredDocument, TurnSummary
+from fieldwalk.reports import ErasurePreview, Page, SessionSummary, SpaceSummary, StoredDocument, TurnSummary
 from fieldwalk.values import Filter, Memory, Message, StoredFact, Version
 from runtime.journal import Journal
 
@@ -89,6 +89,9 @@ class Keeping:
     ) -> None:
         self.journal.forget_document(space, document_id, idempotency_key)
 
+    def sessions(self, *, space: str = "default", page_size: int = 100) -> Iterator[SessionSummary]:
+        return _items(partial(self.journal.sessions, space, limit=page_size))
+
     def turns(
         self, *, space: str = "default", session: str | None = None, page_size: int = 100
     ) -> Iterator[TurnSummary]:
@@ -107,8 +110,11 @@ class Keeping:
         space: str = "default",
         fact: str | None = None,
         session: str | None = None,
+        document_id: str | None = None,
     ) -> ErasurePreview:
-        return self.journal.preview_forget(space, memory_id=memory_id, fact=fact, session=session)
+        return self.journal.preview_forget(
+            space, memory_id=memory_id, fact=fact, session=session, document_id=document_id
+        )
 
     def delete_session(
         self, session: str, *, space: str = "default", idempotency_key: str | None = None

@@ -11,7 +11,7 @@ from api.cli.client import connect, space_path
 from api.cli.options import add_client_options
 from vault.errors import InvalidInputError
 
-_ROUTES = {"memory_id": "memories", "fact": "facts", "session": "sessions"}
+_ROUTES = {"memory_id": "memories", "fact": "facts", "session": "sessions", "document_id": "documents"}
 _COUNTS = {
     "memories": "memories and facts",
     "versions": "earlier versions",
@@ -29,6 +29,7 @@ def configure(parser: ArgumentParser) -> None:
     what.add_argument("--memory", dest="memory_id", metavar="ID", help="one memory")
     what.add_argument("--fact", metavar="KEY", help="a fact, with its earlier values")
     what.add_argument("--session", metavar="NAME", help="a session's turns, and the memories said in it")
+    what.add_argument("--document", dest="document_id", metavar="ID", help="an imported document")
     what.add_argument("--all", action="store_true", help="everything in the space")
     parser.add_argument("--dry-run", action="store_true", help="only say what would go")
     add_client_options(parser)

@@ -8,6 +8,7 @@ from runtime.journal.facts import Facts
 from runtime.journal.importing import Entry, Imported, Importing
 from runtime.journal.replies import RecordedReply, Replies
 from runtime.journal.retry import retry_on_conflict
+from runtime.journal.sessions import Sessions
 from runtime.journal.turns import OpenTurn, Turns
 
 __all__ = [
@@ -22,5 +23,5 @@ __all__ = [
 ]
 
 
-class Journal(Turns, Replies, Amending, Importing, Facts, Documents, Browsing):
+class Journal(Turns, Replies, Amending, Importing, Facts, Documents, Sessions, Browsing):
     """One object, declared in groups. Every method blocks, and may be called from many threads."""

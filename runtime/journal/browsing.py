@@ -10,7 +10,7 @@ from runtime.config import FLAGS
 from runtime.filters import to_selection
 from runtime.journal.core import Core
 from runtime.journal.selecting import scan_selected
-from runtime.journal.turn_records import as_replied, whole_result
+from runtime.journal.turn_records import as_replied, read_result, whole_result
 from runtime.journal.viewer import viewer
 from runtime.journal.withholding import Shown, find_shown, shown
 from runtime.revision import history
@@ -41,7 +41,7 @@ class Browsing(Core):
     ) -> Page[Memory]:
         """Messages as said, without facts. `search` keeps those that hold all of its words."""
         words = fold(search or "").split()
-        step = _SCAN if words else _check(limit) + 1
+        step = _SCAN if words else check_limit(limit) + 1
         after = _position(cursor)
         if selection := to_selection(filter, self.base_config.zone):
             rows = scan_selected(self.log, self.loaded, space, selection, after, step, back=newest_first)
@@ -49,7 +49,7 @@ class Browsing(Core):
         else:
             rows = scan(self.log, space, after, step, session=session, back=newest_first)
         wanted = (row for row in rows if row.memory.role != "fact" and _holds(row.memory, words))
-        found = list(islice(wanted, _check(limit) + 1))
+        found = list(islice(wanted, check_limit(limit) + 1))
         more = "{}-{}".format(*found[limit - 1].position) if len(found) > limit else None
         return Page([row.memory for row in found[:limit]], more)
 
@@ -80,7 +80,9 @@ class Browsing(Core):
     ) -> Page[TurnSummary]:
         """Those that the viewer sees, newest first."""
         before, author = _position(cursor), None if viewer().all_turns else viewer().key_id
-        found = self.log.turns.page(space, before[0] if before else None, _check(limit) + 1, session, author)
+        found = self.log.turns.page(
+            space, before[0] if before else None, check_limit(limit) + 1, session, author
+        )
         more = f"{found[limit - 1][0]}-0" if len(found) > limit else None
         return Page([_summary(shown(self.log, space, turn)) for _, turn in found[:limit]], more)
 
@@ -141,9 +143,10 @@ def _holds(memory: Memory, words: list[str]) -> bool:
 
 def _summary(seen: Shown) -> TurnSummary:
     turn = seen.turn
-    reply, text = as_replied(turn), turn.request["text"] if turn.request else None
+    reply, text = read_result(turn, {}), turn.request["text"] if turn.request else None
     return TurnSummary(
-        turn.id, turn.session, turn.at, text, reply["outcome"], reply["surface"], turn.erased, seen.withheld
+        *(turn.id, turn.session, turn.at, text, reply.outcome, reply.surface, turn.erased, seen.withheld),
+        *(reply.answer, reply.citations, reply.memory_id),
     )
 
 
@@ -155,7 +158,7 @@ def _position(cursor: str | None) -> Position | None:
     return int(parts[1]), int(parts[2])
 
 
-def _check(limit: int) -> int:
+def check_limit(limit: int) -> int:
     if limit < 1:
         raise InvalidInputError("limit must be at least 1", param="limit")
     return limit

@@ -6,10 +6,9 @@ from itertools import islice
 from urllib.parse import urldefrag
 
 from fieldwalk.reports import Page, StoredDocument
-from runtime.journal.forgetting import Forgetting
+from runtime.journal.forgetting import Forgetting, no_such_document
 from runtime.journal.inputs import receipt_for
 from runtime.retrieve.origin import origin
-from vault.errors import NotFoundError
 from vault.log import Log, documents, targets
 
 
@@ -28,7 +27,7 @@ class Documents(Forgetting):
         """A passage that a copy of the document also holds stays."""
         receipt = receipt_for(idempotency_key, "forget document", document_id)
         if not self._erase(space, receipt, partial(targets.document, space, document_id)):
-            raise NotFoundError("this space has no document with that id", param="id")
+            raise no_such_document()
 
 
 def stored_documents(log: Log, space: str, after: str = "") -> Iterator[StoredDocument]:

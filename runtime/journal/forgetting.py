@@ -8,7 +8,7 @@ from runtime.journal.facts import fact_source, no_such_fact
 from runtime.journal.inputs import receipt_for
 from runtime.journal.previews import ErasurePreview, preview
 from runtime.journal.retry import retry_on_conflict
-from vault.errors import InvalidInputError
+from vault.errors import InvalidInputError, NotFoundError
 from vault.log import targets
 from vault.log.cramped import erase_with_room
 from vault.log.receipts import Receipt
@@ -39,23 +39,32 @@ class Forgetting(Core):
         self._erase(space, receipt_for(idempotency_key, "forget space"), partial(targets.space, space))
 
     def preview_forget(
-        self, space: str, *, memory_id: str | None = None, fact: str | None = None, session: str | None = None
+        self,
+        space: str,
+        *,
+        memory_id: str | None = None,
+        fact: str | None = None,
+        session: str | None = None,
+        document_id: str | None = None,
     ) -> ErasurePreview:
         """What deleting one of these, or else the whole space, would take with it. Nothing changes."""
         database = self.log.database
-        match memory_id, fact, session:
-            case str(), None, None:
+        match memory_id, fact, session, document_id:
+            case str(), None, None, None:
                 if not (target := targets.memory(space, memory_id, database)):
                     raise no_such_memory()
-            case None, str(), None:
+            case None, str(), None, None:
                 if not (target := targets.source(space, fact_source(fact), database)):
                     raise no_such_fact()
-            case None, None, str():
+            case None, None, str(), None:
                 target = targets.session(space, session, database)
-            case None, None, None:
+            case None, None, None, str():
+                if not (target := targets.document(space, document_id, database)):
+                    raise no_such_document()
+            case None, None, None, None:
                 target = targets.space(space, database)
             case _:
-                raise InvalidInputError("give at most one of memory_id, fact and session")
+                raise InvalidInputError("give at most one of memory_id, fact, session and document_id")
         return preview(self.log, target or Target(space))
 
     @retry_on_conflict
@@ -71,3 +80,7 @@ class Forgetting(Core):
             self.loaded.purge(spaces)
             clear_text_caches()
         return bool(found)
+
+
+def no_such_document() -> NotFoundError:
+    return NotFoundError("this space has no document with that id", param="id")

@@ -84,6 +84,8 @@ CREATE TABLE mentions (
 );
 CREATE INDEX mentions_by_turn ON mentions (space, reader, session, seq);
 DROP TABLE readers;
+DROP INDEX memories_by_session;
+CREATE INDEX memories_by_session ON memories (space, session, at, retired) WHERE session IS NOT NULL;
 CREATE TABLE versions (
     space {name} NOT NULL, id {name} NOT NULL, seq BIGINT NOT NULL, replaced_at TEXT NOT NULL,
     role TEXT NOT NULL, session {name}, setup TEXT NOT NULL, embedder TEXT NOT NULL, at TEXT NOT NULL,

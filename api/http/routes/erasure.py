@@ -48,9 +48,10 @@ async def preview_erasure(
     memory_id: Annotated[Name | None, Query()] = None,
     fact: Annotated[Name | None, Query()] = None,
     session: Annotated[Name | None, Query()] = None,
+    document_id: Annotated[Name | None, Query()] = None,
 ) -> ErasureOut:
-    """What deleting a memory, a fact, a session or, with none given, the space would take with it."""
-    found = await services.run(
-        space, services.journal.preview_forget, space, memory_id=memory_id, fact=fact, session=session
+    """What deleting a memory, a fact, a session, a document or else the space would take with it."""
+    named = {"memory_id": memory_id, "fact": fact, "session": session, "document_id": document_id}
+    return ErasureOut.model_validate(
+        await services.run(space, services.journal.preview_forget, space, **named)
     )
-    return ErasureOut.model_validate(found)

@@ -1,11 +1,14 @@
-"""Which spaces a caller can reach, and erasing a session or a whole space."""
+"""Which spaces a caller can reach, their sessions, and erasing either."""
 
-from fastapi import APIRouter
+from typing import Annotated
 
-from api.http.access import CallerDep, WriteSpace
-from api.http.limits import PathName
-from api.http.schemas import IdempotencyKey, Reply
+from fastapi import APIRouter, Query
+
+from api.http.access import CallerDep, ReadSpace, WriteSpace
+from api.http.limits import PageSize, PathName
+from api.http.schemas import Cursor, IdempotencyKey, Reply
 from api.http.services import ServicesDep
+from fieldwalk.reports import SessionSummary
 
 router = APIRouter(prefix="/v1", tags=["spaces"])
 
@@ -18,6 +21,11 @@ class SpaceOut(Reply):
 
 class SpaceList(Reply):
     items: list[SpaceOut]
+
+
+class SessionPage(Reply):
+    items: list[SessionSummary]
+    next_cursor: str | None
 
 
 class CallerOut(Reply):
@@ -49,6 +57,15 @@ async def list_spaces(caller: CallerDep, services: ServicesDep) -> SpaceList:
     return SpaceList(
         items=[SpaceOut.model_validate(space) for space in spaces if caller.may_read(space.name)]
     )
+
+
+@router.get("/spaces/{space}/sessions")
+async def list_sessions(
+    space: ReadSpace, services: ServicesDep, limit: Annotated[PageSize, Query()] = 100, cursor: Cursor = None
+) -> SessionPage:
+    """The conversations, imported chats among them. The one that spoke last comes first."""
+    page = await services.run(space, services.journal.sessions, space, limit=limit, cursor=cursor)
+    return SessionPage.model_validate(page)
 
 
 @router.delete("/spaces/{space}/sessions/{session}", status_code=204)

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query, Request
 from api.http.access import CallerDep, ReadSpace
 from api.http.disconnect import while_connected
 from api.http.limits import PageSize, PathName
-from api.http.schemas import ChatIn, ChatOut, Cursor, IdempotencyKey, OptionalName, Reply
+from api.http.schemas import ChatIn, ChatOut, CitationOut, Cursor, IdempotencyKey, OptionalName, Reply
 from api.http.services import ServicesDep
 from runtime.language.acts import split_turn
 from runtime.messages import Outcome, TurnRequest
@@ -23,6 +23,10 @@ class TurnOut(Reply):
     text: str | None
     outcome: Outcome
     surface: str | None
+    answer: str | None
+    citations: list[CitationOut]
+    memory_id: str | None
+    """The memory that this turn made."""
     erased: bool
     """Whether a deletion took words out of this turn."""
     withheld: bool

@@ -21,5 +21,11 @@ def test_forget_says_what_goes_and_erases_it_unless_it_is_a_dry_run():
         assert left() == before
         for count, words in ((2, ("--memory", gym)), (1, ("--session", "a/b")), (0, ("--fact", "door"))):
             assert forget(*words).out.startswith("Erased:") and left()[0]["memories"] == count
+        server.client.post("/v1/spaces/ada/imports", files={"file": ("pool.md", "The pool shuts at nine.")})
+        server.post("ada", "chat", text="When does the pool shut?")
+        (pool,) = server.client.get("/v1/spaces/ada/documents").json()["items"]
+        assert "'When does the pool shut?'" in forget("--document", pool["id"], "--dry-run").out
+        assert forget("--document", pool["id"]).code == 0 and left()[0]["memories"] == 0
+        assert "no document with that id" in forget("--document", pool["id"], "--dry-run").err
         assert "no memory with that id" in forget("--memory", gym).err
-        assert "1 whole turns" in forget("--all").out and left() == []
+        assert "2 whole turns" in forget("--all").out and left() == []

@@ -8,7 +8,7 @@ from api.http import keys
 from tests.support import app_client, bearer
 
 PUBLIC = {"/", "/console/{name}", "/docs", "/openapi.json", "/healthz", "/readyz"}
-READS_BY_POST = {"/v1/spaces/{space}/recall"}
+READS_BY_POST = {"/v1/spaces/{space}/recall", "/v1/spaces/{space}/context"}
 WRITERS_ONLY = {"/v1/spaces/{space}/erasure"}
 NAMES_NO_SPACE = {"/metrics", "/v1/models", "/v1/models/{model}", "/v1/spaces", "/v1/whoami"}
 NAMES_IT_IN_THE_BODY = {"/v1/chat/completions", "/mcp", "/mcp/"}

@@ -41,7 +41,8 @@ def listed(client, headers):
 def everything(client, headers):
     turns = listed(client, headers)
     traces = [client.get(f"{ALICE}/turns/{turn['turn_id']}", headers=headers).text for turn in turns]
-    return f"{turns} {traces} {client.get(f'{ALICE}/memories', headers=headers).text}".lower()
+    lists = [client.get(f"{ALICE}/{route}", headers=headers).text for route in ("memories", "sessions")]
+    return f"{turns} {traces} {lists}".lower()
 
 
 def test_a_turn_shows_a_key_only_what_came_from_its_spaces(client):
