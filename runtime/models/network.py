@@ -69,7 +69,7 @@ class Network:
         def lane() -> None:
             nonlocal spent
             for index in pending:
-                with CORES.one(caller) if spent > LONG_SECONDS else nullcontext():
+                with CORES.one(caller, spent) if spent > LONG_SECONDS else nullcontext():
                     started = time.thread_time()
                     results[index] = work(items[index])
                     cost = time.thread_time() - started

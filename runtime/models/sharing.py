@@ -3,11 +3,10 @@
 import os
 import threading
 import time
-from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-LONG_SECONDS = 0.3
+LONG_SECONDS = 0.5
 """CPU time after which a call counts as long."""
 _LINGER_SECONDS = 1.0  # a turn makes several calls, with other work between them
 
@@ -21,7 +20,7 @@ class Cores:
     def __init__(self, count: int) -> None:
         self.count = count
         self._changed = threading.Condition()
-        self._line: deque[object] = deque()
+        self._line: list[float] = []
         self._taken = 0
         self._last_short = (float("-inf"), 0)
 
@@ -29,13 +28,16 @@ class Cores:
         self._last_short = time.monotonic(), threading.get_ident()
 
     @contextmanager
-    def one(self, caller: int) -> Iterator[None]:
-        """A core for one text of a long call by the thread `caller`, first come first served."""
-        ticket = object()
+    def one(self, caller: int, spent: float) -> Iterator[None]:
+        """A core for one text of a long call by the thread `caller`, which has had `spent` seconds so far.
+
+        That time puts it back in the line, so a turn that is only just long passes a paste, and none starves.
+        """
+        ticket = time.monotonic() + spent
         with self._changed:
             self._line.append(ticket)
             try:
-                self._changed.wait_for(lambda: self._line[0] is ticket and self._taken < self._share(caller))
+                self._changed.wait_for(lambda: min(self._line) == ticket and self._taken < self._share(caller))
             finally:
                 self._line.remove(ticket)
                 self._changed.notify_all()

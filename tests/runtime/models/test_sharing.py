@@ -16,7 +16,7 @@ def test_long_calls_leave_half_of_the_cores_while_others_want_them(monkeypatch, 
     caller = threading.get_ident() + short_call_by_another
 
     def step():
-        with cores.one(caller):
+        with cores.one(caller, 0):
             inside.append(1)
             release.wait(60)
 
@@ -33,7 +33,7 @@ def test_only_a_long_model_call_waits_for_a_core(real_models, monkeypatch):
     cores, embed = Cores(1), real_models.embedder.embed_passages
     monkeypatch.setattr(network, "CORES", cores)
     texts = ["The tide turns at noon."] * 12
-    with ThreadPoolExecutor(1) as other, cores.one(0):
+    with ThreadPoolExecutor(1) as other, cores.one(0, 0):
         monkeypatch.setattr(network, "LONG_SECONDS", 600)
         short = embed(texts)
         monkeypatch.setattr(network, "LONG_SECONDS", 0)
@@ -41,3 +41,17 @@ def test_only_a_long_model_call_waits_for_a_core(real_models, monkeypatch):
         wait_until(lambda: cores._line)
         assert not long.done()
     assert long.result().tolist() == short.tolist()
+
+
+def test_the_call_that_has_had_less_goes_first():
+    cores, order = Cores(1), []
+
+    def step(spent):
+        with cores.one(0, spent):
+            order.append(spent)
+
+    with ThreadPoolExecutor(2) as threads, cores.one(0, 0):
+        for count, spent in enumerate([600, 1], 1):
+            threads.submit(step, spent)
+            wait_until(lambda count=count: len(cores._line) == count)
+    assert order == [1, 600]
