@@ -20,7 +20,8 @@ from benchmarks.harness import print_table
 from benchmarks.llama import llama_server
 from runtime import ChatRuntime, RuntimeConfig
 from runtime.config.sources import apply_settings, parse_assignments
-from runtime.llm.realizer import Call, LlmRealizer, Reply
+from runtime.llm.calls import Call
+from runtime.llm.realizer import LlmRealizer, Reply
 from runtime.messages import Message, TurnResult
 from runtime.reserved.values import holds
 

@@ -115,7 +115,11 @@ class ReservedPosition:
 
 @dataclass(frozen=True, slots=True)
 class TurnResult:
-    """The reply to a turn. `prompt` is what an LLM realizer is to be sent, if there is one to call."""
+    """The reply to a turn.
+
+    `prompt` is what an LLM realizer is to be sent, if there is one to call. `briefing` holds the quotes in it
+    that the LLM's reply may cite.
+    """
 
     turn_id: str
     session: str
@@ -132,6 +136,7 @@ class TurnResult:
     timings_ms: Mapping[str, float] = field(default_factory=dict, compare=False)
     realizer: Literal["extractive", "llm", "fallback"] = "extractive"
     llm_error: str | None = None
+    briefing: tuple[Citation, ...] = field(default=(), compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)

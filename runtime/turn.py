@@ -1,19 +1,21 @@
 """`Turn`: the working set of one turn, with one method for each stage that `ChatRuntime.chat` names."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
 from runtime import realizer
 from runtime.field import Dialogue, FieldState, SessionState
 from runtime.gate import GateCheck, default_gate
+from runtime.journal.turn_records import citable
 from runtime.language.acts import Utterance
 from runtime.language.vocabulary import Vocabulary
-from runtime.llm import build_prompt
+from runtime.llm import build_prompt, may_call
 from runtime.messages import Citation, GateVerdict, Outcome, ReservedPosition, TurnResult
 from runtime.reserved import cite_reserved, reserve, with_reserved
 from runtime.retrieve.briefing import Briefing, brief
+from runtime.retrieve.prompted import brief_llm, describe_briefing
 from runtime.revision import Statement
 from runtime.scene import Decision, Scene
 from runtime.shelf import Shelf
@@ -102,7 +104,7 @@ class Turn:
             **describe_findings(findings),
         }
         if not best.evidence:
-            return self._decide("refused", realizer.reply(findings, None), gate, trace)
+            return self._decide("refused", realizer.reply(findings, None), gate, trace, walk)
         with self._stopwatch.stage("realize"):
             evidence: Sequence[Statement] = list(
                 dict.fromkeys(each for found in findings for each in found.evidence)
@@ -116,7 +118,7 @@ class Turn:
             self._touch(
                 [*evidence, *(each for found in findings for pair in found.superseded for each in pair)]
             )
-        return self._decide("answered", surface, gate, trace, answer, evidence, position)
+        return self._decide("answered", surface, gate, trace, walk, answer, evidence, position)
 
     def _decide(
         self,
@@ -124,14 +126,15 @@ class Turn:
         surface: str,
         gate: GateVerdict,
         trace: dict[str, Any],
+        walk: Walk | None = None,
         answer: str | None = None,
         evidence: Sequence[Statement] = (),
         position: ReservedPosition | None = None,
     ) -> Decision:
-        scene, state = self.scene, self.dialogue.state
+        scene, citations = self.scene, tuple(map(self._citation, evidence))
         if outcome != "noted" and self.utterance.tells and not scene.request.remember:
             surface += f"\n{realizer.NOT_KEPT}"
-        prompt = build_prompt(scene.request, outcome, evidence, position, scene.config)
+        prompt, briefed = self._prompt(outcome, walk, citations, position)
         outcome = "ungrounded" if prompt and outcome == "refused" else outcome
         result = TurnResult(
             turn_id=scene.turn_id,
@@ -139,14 +142,16 @@ class Turn:
             outcome=outcome,
             surface=surface,
             answer=answer,
-            citations=tuple(map(self._citation, evidence)),
+            citations=citations,
             gate=gate,
             trace_hash=trace_hash(scene, outcome, evidence, prompt or surface),
             recall_calls=self.shelf.calls,
             reserved_position=position,
             prompt=prompt,
             timings_ms=rounded({**scene.timings_ms, **self._stopwatch.ms}),
+            briefing=citable(briefed),
         )
+        state = self.dialogue.state
         moved = state is not self._before
         trace = {
             "fields": {name: describe_field(field) for name, field in self._fields.items()},
@@ -159,9 +164,31 @@ class Turn:
             "reserved_position": position and asdict(position),
             "ingest": scene.ingest,
             **trace,
+            **briefed,
         }
         saved = state.dump(scene.models.embedder.identity) if moved else None
         return Decision(result, trace, saved, frozenset(self.shelf.touched))
+
+    def _prompt(
+        self,
+        outcome: Outcome,
+        walk: Walk | None,
+        cited: Sequence[Citation],
+        position: ReservedPosition | None,
+    ) -> tuple[tuple[Mapping[str, Any], ...] | None, dict[str, Any]]:
+        """The prompt if an LLM is to be called, and what the trace must say of it for an erasure to find.
+
+        An LLM may answer what the gate would not, so such a turn is committed and walked here.
+        """
+        scene = self.scene
+        if not may_call(outcome, scene.config):
+            return None, {}
+        walk = walk or self.generate(self._fields.get("committed") or self.commit_ingest(self.utterance))
+        ranking = self.rank(walk)
+        with self._stopwatch.stage("brief"):
+            briefing = brief_llm(walk.first.field, ranking, self.shelf, scene, cited)
+        prompt = build_prompt(scene.request, briefing.text, position, scene.config)
+        return prompt, {"briefing": describe_briefing(briefing)} if briefing.lines else {}
 
     def _citation(self, statement: Statement) -> Citation:
         memory = statement.memory

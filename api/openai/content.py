@@ -5,9 +5,10 @@ from contextlib import aclosing
 
 from api.openai import jobs
 from api.openai.formats import in_form, own_reply
+from runtime.llm.calls import Call
 from runtime.llm.deltas import Delta, UpstreamError
 from runtime.llm.prefill import unlabelled
-from runtime.llm.realizer import Call, Reply
+from runtime.llm.realizer import Reply
 from runtime.llm.rejections import RejectedError
 from runtime.llm.upstream import Upstream
 from runtime.messages import Citation
@@ -19,7 +20,7 @@ QUOTE_CHARS = 300
 Events = AsyncGenerator[Delta | Reply]
 
 
-async def with_sources(events: Events, call: Call) -> Events:
+async def with_sources(events: Events, call: Call, *, listing: bool) -> Events:
     """A voiced turn, completed: the extractive reply where the LLM gave none, then the sources."""
     spoke = calls_tool = False
     async with aclosing(events):
@@ -28,10 +29,11 @@ async def with_sources(events: Events, call: Call) -> Events:
                 spoke, calls_tool = spoke or bool(event.content), calls_tool or event.calls_tool
                 yield in_form(event, call)
                 continue
-            if event.realizer != "llm":
-                text = ("\n\n" if spoke else "") + _extractive(event)
-                yield own_reply(text, call, refused=event.result.outcome == "refused")
-            elif not (calls_tool or call.wants_json or call.wants_call):
+            refused = event.result.outcome == "refused"
+            if event.realizer != "llm" or refused:
+                text = ("\n\n" if spoke else "") + _extractive(event, listing)
+                yield own_reply(text, call, refused=refused)
+            elif listing and not (calls_tool or call.wants_json or call.wants_call):
                 yield Delta(_sources(event.result.citations))
             yield event
 
@@ -59,9 +61,9 @@ def without_additions(content: str) -> str:
     return unlabelled(content.partition(SOURCES)[0].removesuffix(FALLBACK))
 
 
-def _extractive(reply: Reply) -> str:
+def _extractive(reply: Reply, listing: bool) -> str:
     result = reply.result
-    unquoted = [citation for citation in result.citations if citation.quote not in result.surface]
+    unquoted = [each for each in result.citations if listing and each.quote not in result.surface]
     return result.surface + (FALLBACK if reply.realizer == "fallback" else "") + _sources(unquoted)
 
 

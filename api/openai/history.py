@@ -16,10 +16,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 
 from runtime.chat import ChatRuntime
-from runtime.language.acts import split_turn
-from runtime.llm import build_prompt
-from runtime.messages import GateVerdict, Message, TurnRequest, TurnResult
+from runtime.journal.viewer import viewer
+from runtime.llm import build_prompt, may_call
+from runtime.messages import Citation, Context, GateVerdict, Message, TurnRequest, TurnResult
+from runtime.retrieve.budget import MOST_TOKENS
 from runtime.revision import history as versions_of
+from runtime.understand.turns import understand
 from vault.errors import ConflictError, NotFoundError
 from vault.records import Memory
 
@@ -52,10 +54,14 @@ class Taken:
 
 
 def chained(messages: Sequence[tuple[str, str | None]], session: str | None) -> list[Said]:
-    """Hash (text, speaker) pairs. Replies are left out, since clients trim and edit them."""
+    """Hash (text, speaker) pairs. Replies are left out, since clients trim and edit them.
+
+    A key that sees only its own turns gets hashes of its own, so that it never joins another key's session.
+    """
     said, chain = [], _hash(session or "")
+    owner = "" if viewer().all_turns else f"{viewer().key_id}\0"
     for text, speaker in messages:
-        digest = _hash(f"{speaker or ''}\n{text.strip()}")
+        digest = _hash(f"{owner}{speaker or ''}\n{text.strip()}")
         chain = _hash(chain + digest)
         said.append(Said(text, speaker, digest, chain))
     return said
@@ -72,7 +78,7 @@ def take_turn(runtime: ChatRuntime, request: TurnRequest, said: Sequence[Said]) 
     unseen = [s for s in earlier if f"said:{s.digest}" not in marks]
     news = _store_statements(runtime, request, unseen) if request.remember else {}
     if earlier and (not known or earlier[-1] in unseen):
-        _catch_up(runtime, request, earlier[-1])
+        _catch_up(runtime, request, earlier[-1], just_stored=f"kept:{earlier[-1].chain}" in news)
     taken = _run(runtime, request, last, marks.get(f"kept:{last.chain}"), alone=not earlier)
     session = taken.result.session
     news |= {f"said:{s.digest}": session for s in (*unseen, last)} | {f"turn:{last.chain}": session}
@@ -100,14 +106,14 @@ def _known_session(
 
 def _is_common_opener(text: str) -> bool:
     """Unrelated chats often start alike, with a greeting or a question, and must not share a session."""
-    return len(split_turn(text).tells.split()) <= GREETING_WORDS
+    return len(understand(TurnRequest(text)).tells.split()) <= GREETING_WORDS
 
 
 def _store_statements(runtime: ChatRuntime, request: TurnRequest, unseen: Sequence[Said]) -> dict[str, str]:
     """Store what was told before Fieldwalk joined the conversation, and return the marks for it."""
     marks = {}
     for said in unseen:
-        if split_turn(said.text).tells:
+        if understand(TurnRequest(said.text)).keeps:
             message = Message(said.text, speaker=said.speaker, session=request.session)
             with _unless_stored():
                 ids = runtime.remember([message], space=request.space, idempotency_key=said.write_key())
@@ -115,29 +121,58 @@ def _store_statements(runtime: ChatRuntime, request: TurnRequest, unseen: Sequen
     return marks
 
 
-def _catch_up(runtime: ChatRuntime, request: TurnRequest, previous: Said) -> None:
-    """Ask the previous question in a session that has not heard it, so that a follow-up resolves."""
-    if question := split_turn(previous.text).asks:
-        _chat(runtime, replace(request, text=question, speaker=previous.speaker, remember=False, history=()))
+def _catch_up(runtime: ChatRuntime, request: TurnRequest, previous: Said, *, just_stored: bool) -> None:
+    """Ask the previous question in a session that has not heard it, so that a follow-up resolves.
+
+    One that holds a fact and is not new may have been erased, and must not return to the log as a turn.
+    """
+    utterance = understand(TurnRequest(previous.text))
+    if utterance.asks and (just_stored or not utterance.grants):
+        asked = replace(request, text=utterance.asks, speaker=previous.speaker, remember=False, history=())
+        _chat(runtime, asked)
 
 
 def _run(runtime: ChatRuntime, request: TurnRequest, said: Said, kept: str | None, *, alone: bool) -> Taken:
     """What a repeat tells is kept out of the new turn, or the log would hold it past an erasure."""
-    utterance = split_turn(said.text)
-    if not utterance.tells:
+    utterance = understand(request)
+    if not utterance.keeps:
         return Taken(_chat(runtime, request), repeated=kept is not None)
     memory = _memory(runtime, request.space, kept)
-    if kept is None or (alone and memory and request.remember and _changes_back(runtime, request, memory)):
+    if kept is None or (alone and memory and _changes_back(runtime, request, memory)):
         with _unless_stored():
-            key = said.write_key(kept) if request.remember else None
-            return Taken(_chat(runtime, replace(request, idempotency_key=key)), repeated=False)
-    if utterance.asks:
-        return Taken(_chat(runtime, replace(request, text=utterance.asks, remember=False)), repeated=True)
+            return Taken(
+                _chat(runtime, replace(request, idempotency_key=said.write_key(kept))), repeated=False
+            )
     erased = kept not in (None, NO_MEMORY) and memory is None
-    prompt = build_prompt(request, "noted", (), None, runtime.config)
+    if utterance.asks and not (erased and utterance.grants):
+        return Taken(_chat(runtime, replace(request, text=utterance.asks, remember=False)), repeated=True)
+    return Taken(_without_turn(runtime, request, ERASED if erased else NOTED, kept), repeated=True)
+
+
+def _without_turn(runtime: ChatRuntime, request: TurnRequest, surface: str, kept: str | None) -> TurnResult:
     verdict = GateVerdict(fired=False, reason=None, score=0)
-    result = TurnResult("", request.session or "", "noted", NOTED, None, (), verdict, "", 0, prompt=prompt)
-    return Taken(replace(result, surface=ERASED) if erased else result, repeated=True)
+    result = TurnResult("", request.session or "", "noted", surface, None, (), verdict, "", 0)
+    if not may_call("noted", runtime.config):
+        return result
+    context = _context(runtime, request)
+    lines = [
+        Citation(item.memory_id, item.ref, item.quote, item.speaker, item.at, item.space)
+        for item in context.items
+        if item.memory_id != kept and item.role != "assistant"
+    ]
+    prompt = build_prompt(request, context.text, None, runtime.config)
+    return replace(result, prompt=prompt, briefing=tuple(lines))
+
+
+def _context(runtime: ChatRuntime, request: TurnRequest) -> Context:
+    return runtime.context(
+        request.text,
+        space=request.space,
+        session=request.session,
+        speaker=request.speaker,
+        also_read=request.also_read,
+        max_tokens=min(runtime.config.llm_evidence_tokens, MOST_TOKENS),
+    )
 
 
 @contextmanager

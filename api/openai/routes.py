@@ -15,8 +15,8 @@ from api.openai.addressing import header, name_in, space_of
 from api.openai.completions import Completion
 from api.openai.content import Events, job_reply, with_sources, without_additions
 from api.openai.schemas import ChatMessageIn, CompletionIn, CompletionOut, ModelList, ModelOut
+from runtime.llm.calls import Call
 from runtime.llm.prompt import ChatMessage, stand_in, text_of
-from runtime.llm.realizer import Call
 from runtime.llm.rejections import RejectedError
 from runtime.messages import TurnRequest
 from vault.errors import InvalidInputError, NotFoundError
@@ -73,14 +73,14 @@ async def _turn(
     for other in also_read:
         caller.require(services.limits.name(other, ALSO_READ_HEADER), param=ALSO_READ_HEADER)
     session = name_in(http, services.config.openai_session_header, services)
-    taken = await services.run(
-        space, _take, TurnRequest("", space, session, remember=remember, also_read=also_read), call, services
-    )
+    request = TurnRequest("", space, session, remember=remember, also_read=also_read, ask=not remember)
+    taken = await services.run(space, _take, request, call, services)
     if taken.result.turn_id:
         services.metrics.observe_turn(taken.result)
     after_tool = call.conversation[-1]["role"] in ("tool", "function")
     keep_reply = remember and (after_tool or not taken.repeated)
-    return with_sources(services.realizer.voice(taken.result, call, space=space, remember=keep_reply), call)
+    events = services.realizer.voice(taken.result, call, space=space, remember=keep_reply)
+    return with_sources(events, call, listing=services.config.openai_list_sources)
 
 
 def _take(request: TurnRequest, call: Call, services: Services) -> history.Taken:

@@ -18,7 +18,7 @@ class LlmSettings(Settings):
     """Let recalled facts steer where those snippets are cut."""
 
     knowledge_min_score: float = Field(default=0.5, ge=0, le=1)
-    """Relevance that a recalled fact needs to give context, a reserved token or a prefix target."""
+    """Relevance that a recalled fact needs to give a reserved token or a prefix target."""
 
     llm_url: str | None = None
     """Base URL of an OpenAI-compatible upstream, such as `http://localhost:11434/v1`. Unset: no LLM."""
@@ -29,15 +29,16 @@ class LlmSettings(Settings):
     llm_api_key: SecretStr | None = None
     """The upstream's key. Never logged or stored."""
 
-    on_unknown: Literal["refuse", "pass"] = "refuse"
-    """Where memory has no answer: `refuse` without calling the LLM, or `pass` the turn to it."""
+    on_unknown: Literal["refuse", "consult", "pass"] = "refuse"
+    """Where the gate finds no answer: `refuse` without calling the LLM; `consult` it, to answer from the
+    briefing alone or refuse; or `pass` it every turn, to answer freely."""
 
     llm_prefill: Literal["auto", "none", "llama.cpp", "vllm"] = "auto"
     """How the upstream continues a begun reply. `auto` reads it off `/v1/models`; with `none` a reserved
     position is only pinned in the prompt and checked."""
 
-    llm_evidence_tokens: int = Field(default=1024, ge=64)
-    """Budget for the evidence in a prompt, in estimated tokens."""
+    llm_evidence_tokens: int = Field(default=2000, ge=64)
+    """Budget for the briefing in a prompt, in estimated tokens."""
 
     llm_timeout: float = Field(default=60, gt=0)
     """Seconds to wait for the upstream's first token, and for each one after it."""
@@ -46,13 +47,17 @@ class LlmSettings(Settings):
     """Further attempts after a failed connection or a status of 408, 429 or 5xx."""
 
     openai_space_header: str = Field(default="X-Fieldwalk-Space", min_length=1)
-    """Header that names the space when an OpenAI request has no `user` or `safety_identifier`."""
+    """Header that names the space when an OpenAI request has no `user` or `safety_identifier`. Once this
+    is set, a request that names no space gets 400, unless `openai_default_space` is set too."""
 
     openai_session_header: str = Field(default="X-Fieldwalk-Session", min_length=1)
     """Header that names the session. Without it, the session is recognised from the resent history."""
 
     openai_default_space: str = Field(default="default", min_length=1)
     """The space of an OpenAI request that names none."""
+
+    openai_list_sources: bool = True
+    """End an LLM's reply on the OpenAI route with a list of the memories that it rests on."""
 
     @field_validator("llm_url")
     @classmethod

@@ -55,7 +55,7 @@ def result_record(result: TurnResult) -> dict[str, Any]:
         "outcome": result.outcome,
         "surface": result.surface,
         "answer": result.answer,
-        "citations": [_citation_record(citation) for citation in result.citations],
+        "citations": [citation_record(citation) for citation in result.citations],
         "gate": {"fired": gate.fired, "reason": gate.reason, "score": gate.score},
         "trace_hash": result.trace_hash,
         "recall_calls": result.recall_calls,
@@ -74,6 +74,9 @@ def as_replied(turn: Turn) -> dict[str, Any]:
     record = whole_result(turn)
     if turn.reply:
         record |= {"surface": turn.reply["text"], "outcome": turn.reply["outcome"] or record["outcome"]}
+        record["citations"] = turn.reply["details"].get("citations", record["citations"])
+        if record["outcome"] == "refused":
+            record |= {"answer": None, "reserved_position": None}
     return record
 
 
@@ -98,8 +101,14 @@ def read_result(turn: Turn, prompt: Json) -> TurnResult:
     )
 
 
-def _citation_record(citation: Citation) -> dict[str, Any]:
+def citation_record(citation: Citation) -> dict[str, Any]:
     return asdict(citation) | {"day": citation.day and citation.day.isoformat()}
+
+
+def citable(trace: Json) -> tuple[Citation, ...]:
+    """The quotes of a turn's briefing, but for an assistant's, which ground nothing."""
+    lines = map(dict, trace.get("briefing", ()))
+    return tuple(_read_citation(line) for line in lines if line.pop("role") != "assistant")
 
 
 def _read_citation(record: Mapping[str, Any]) -> Citation:

@@ -9,7 +9,7 @@ from runtime.clock import in_utc, local_time, offset_of
 from runtime.ingest import Digestion, Ingested, digest, ingest
 from runtime.journal.core import Core
 from runtime.journal.inputs import check_name, receipt_for
-from runtime.journal.turn_records import read_result, request_record, resent_keys, result_record
+from runtime.journal.turn_records import citable, read_result, request_record, resent_keys, result_record
 from runtime.journal.viewer import viewer
 from runtime.journal.withholding import find_shown
 from runtime.language.acts import Utterance
@@ -56,9 +56,9 @@ class Turns(Core):
         if (seen := find_shown(self.log, request.space, earlier["turn"])) is None:
             message = "the turn with this Idempotency-Key was taken, and has since been deleted"
             raise ConflictError(message, param="Idempotency-Key", code="erased")
-        return read_result(
-            seen.turn, {} if seen.withheld else self.log.turns.prompt(request.space, seen.turn.id)
-        )
+        turns, where = self.log.turns, (request.space, seen.turn.id)
+        result = read_result(seen.turn, {} if seen.withheld else turns.prompt(*where))
+        return replace(result, briefing=citable(turns.trace(*where))) if result.prompt else result
 
     @contextmanager
     def open_turn(self, request: TurnRequest) -> Iterator[OpenTurn]:

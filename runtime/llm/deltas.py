@@ -40,6 +40,16 @@ class Delta:
     def calls_tool(self) -> bool:
         return "tool_calls" in self.extras or "function_call" in self.extras
 
+    @property
+    def arguments(self) -> str:
+        """The text of its tool calls' arguments, or the piece of it that this delta carries."""
+        functions = [call.get("function") for call in self.extras.get("tool_calls", ())]
+        return "".join(
+            str(each.get("arguments") or "")
+            for each in (*functions, self.extras.get("function_call"))
+            if each
+        )
+
 
 def parse_delta(payload: str | bytes) -> Delta:
     """Read one chunk of a stream, or a whole completion."""

@@ -1,51 +1,25 @@
 """Voicing a logged turn with the LLM. It runs after `chat()`, so no lock is held while the LLM thinks."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Mapping, Sequence
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import structlog
 
 from runtime.journal import Journal
+from runtime.journal.turn_records import citation_record
+from runtime.llm.calls import Call, ask
 from runtime.llm.deltas import Delta, UpstreamError
-from runtime.llm.prefill import continued, prefill_text, with_prefill
-from runtime.llm.prompt import ChatMessage, with_conversation
+from runtime.llm.prefill import prefill_text
 from runtime.llm.rejections import RejectedError
+from runtime.llm.settling import as_declined, as_voiced, is_declined
 from runtime.llm.upstream import Upstream
 from runtime.messages import ReservedPosition, TurnResult
 from runtime.reserved import lacking, lacking_names, shown
 
 logger = structlog.get_logger()
-
-
-@dataclass(frozen=True, slots=True)
-class Call:
-    """What an OpenAI client adds to a turn: its own messages and its parameters, tools among them."""
-
-    conversation: Sequence[ChatMessage] = ()
-    parameters: Mapping[str, Any] = field(default_factory=dict)
-
-    @property
-    def wants_json(self) -> bool:
-        wanted = self.parameters.get("response_format")
-        return isinstance(wanted, Mapping) and wanted.get("type") != "text"
-
-    @property
-    def wants_call(self) -> bool:
-        choice = self.parameters.get("tool_choice") or self.parameters.get("function_call")
-        if isinstance(choice, Mapping):
-            allowed = choice.get("allowed_tools")
-            return not (isinstance(allowed, Mapping) and allowed.get("mode") == "auto")
-        return choice in ("required", "any")
-
-    @property
-    def wants_prose(self) -> bool:
-        """A begun reply would stand in the way of JSON, of a tool call, or of one that the client began."""
-        if self.conversation and self.conversation[-1]["role"] == "assistant":
-            return False
-        return not (self.wants_json or self.parameters.get("tools") or self.parameters.get("functions"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +35,7 @@ class LlmRealizer:
     def __init__(self, journal: Journal) -> None:
         config = journal.base_config
         self._journal = journal
+        self._mode = config.on_unknown
         self.upstream = Upstream(config) if config.llm_url else None
 
     async def aclose(self) -> None:
@@ -70,47 +45,69 @@ class LlmRealizer:
     async def realize(self, result: TurnResult, *, space: str, remember: bool) -> Reply:
         """The whole reply. A turn that was voiced before, as on an idempotent retry, is not voiced again."""
         if recorded := await asyncio.to_thread(self._journal.recorded_reply, space, result.turn_id):
-            return _reply(result, recorded.text, recorded.details.get("error"))
+            error = recorded.details.get("error")
+            return Reply(result, "fallback" if error else "llm", error)
         events = [event async for event in self.voice(result, Call(), space=space, remember=remember)]
         return next(event for event in events if isinstance(event, Reply))
 
     async def voice(
         self, result: TurnResult, call: Call, *, space: str, remember: bool
     ) -> AsyncGenerator[Delta | Reply]:
-        """The LLM's deltas as they come, then the `Reply` once it is logged."""
+        """The LLM's deltas as they come, then the `Reply` once it is logged.
+
+        Under `consult` they wait for the last one: a model may admit only at its end that it does not know.
+        """
         if result.prompt is None or self.upstream is None:
             yield Reply(result, "extractive")
             return
-        text, calls_tool, error, repair = "", False, None, ""
+        said: list[Delta] = []
+        consults = self._mode == "consult"
         try:
-            async with aclosing(_ask(self.upstream, result, call)) as deltas:
+            async with aclosing(ask(self.upstream, result, call)) as deltas:
                 async for delta in deltas:
-                    text, calls_tool = text + delta.content, calls_tool or delta.calls_tool
-                    yield delta
-            if not (text.strip() or calls_tool):
+                    yield Delta() if consults else delta
+                    said.append(delta)
+            if not any(delta.content.strip() or delta.calls_tool for delta in said):
                 raise UpstreamError("the upstream's reply was empty")
         except UpstreamError as failure:
-            error = str(failure)
+            logger.warning("llm_failed", turn_id=result.turn_id, cause=str(failure))
+            await self._record(reply := _fallback(result, str(failure)), space, remember=False)
             if isinstance(failure, RejectedError) and call.conversation:  # else the request was all ours
-                await self._record(_reply(result, "", error), space, remember=False, repaired=False)
                 raise
-            logger.warning("llm_failed", turn_id=result.turn_id, cause=error)
-        if not (error or calls_tool or call.wants_json or call.wants_call) and (
-            repair := _repair(text, result.reserved_position)
-        ):
-            yield Delta(repair)
-        reply = _reply(result, text + repair, error)
-        if result.turn_id:
-            await self._record(reply, space, remember=remember, repaired=bool(repair))
+            yield reply
+            return
+        voiced, rest, repaired = await asyncio.to_thread(self._settle, result, call, said)
+        for delta in rest:
+            yield delta
+        reply = Reply(voiced, "llm")
+        await self._record(reply, space, remember=remember and voiced.outcome != "refused", repaired=repaired)
         yield reply
 
-    async def _record(self, reply: Reply, space: str, *, remember: bool, repaired: bool) -> None:
+    def _settle(
+        self, result: TurnResult, call: Call, said: Sequence[Delta]
+    ) -> tuple[TurnResult, list[Delta], bool]:
+        """The turn as voiced, the deltas still to be sent, and whether they add a reserved value."""
+        text, position = "".join(delta.content for delta in said), result.reserved_position
+        calls_tool, held = any(delta.calls_tool for delta in said), []
+        if self._mode == "consult":
+            held = list(said)
+            own = text.removeprefix(prefill_text(position)) if position else text
+            forced = "".join(delta.arguments for delta in said) if call.wants_call else ""
+            if any(is_declined(result, part) for part in (own, forced)):
+                if not calls_tool or call.wants_call:
+                    return as_declined(result), [Delta(usage=d.usage) for d in said if d.usage], False
+                text, held = "", [replace(delta, content="", logprobs=None) for delta in said]
+        repair = "" if calls_tool or call.wants_json or call.wants_call else _repair(text, position)
+        voiced = as_voiced(result, text + repair, freely=self._mode == "pass")
+        return voiced, [*held, Delta(repair)], bool(repair)
+
+    async def _record(self, reply: Reply, space: str, *, remember: bool, repaired: bool = False) -> None:
         result = reply.result
-        details = {"realizer": reply.realizer, "error": reply.error}
+        details: dict[str, Any] = {"realizer": reply.realizer, "error": reply.error}
+        details["citations"] = list(map(citation_record, result.citations))
         if result.reserved_position and not reply.error:
             arrival = "missing" if lacking(result.surface, result.reserved_position) else "arrived"
             details["reserved"] = "appended" if repaired else arrival
-        remember = remember and not reply.error and bool(result.surface.strip())
         await asyncio.to_thread(
             self._journal.record_reply,
             space,
@@ -122,36 +119,11 @@ class LlmRealizer:
         )
 
 
-async def _ask(upstream: Upstream, result: TurnResult, call: Call) -> AsyncGenerator[Delta]:
-    """Prefill the reserved position where the upstream can. The prompt pins it in any case."""
-    prompt = result.prompt or ()
-    messages = with_conversation(prompt, call.conversation) if call.conversation else list(prompt)
-    body = {**call.parameters, "messages": messages}
-    position = result.reserved_position
-    if position and call.wants_prose and (style := await upstream.prefill_style()) != "none":
-        prefill = prefill_text(position)
-        try:
-            async with aclosing(
-                continued(prefill, upstream.complete(with_prefill(body, prefill, style)))
-            ) as begun:
-                async for delta in begun:
-                    yield delta
-            return
-        except UpstreamError as error:
-            if error.status not in (400, 422):  # how a chat template that allows no prefill says so
-                raise
-    async with aclosing(upstream.complete(body)) as deltas:
-        async for delta in deltas:
-            yield delta
-
-
 def _repair(text: str, position: ReservedPosition | None) -> str:
     lines = lacking(text, position) or lacking_names(text, position)
     return "\n\n" + "\n".join(shown(line, position) for line in lines) if position and lines else ""
 
 
-def _reply(result: TurnResult, text: str, error: str | None) -> Reply:
-    if error is None:
-        return Reply(replace(result, surface=text), "llm")
+def _fallback(result: TurnResult, error: str) -> Reply:
     outcome = "refused" if result.outcome == "ungrounded" else result.outcome
     return Reply(replace(result, outcome=outcome), "fallback", error)

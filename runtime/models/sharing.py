@@ -37,7 +37,9 @@ class Cores:
         with self._changed:
             self._line.append(ticket)
             try:
-                self._changed.wait_for(lambda: min(self._line) == ticket and self._taken < self._share(caller))
+                self._changed.wait_for(
+                    lambda: min(self._line) == ticket and self._taken < self._share(caller)
+                )
             finally:
                 self._line.remove(ticket)
                 self._changed.notify_all()

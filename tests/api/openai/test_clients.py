@@ -121,7 +121,7 @@ def test_the_callers_prompt_and_parameters_pass_through_and_sources_follow(voice
     [sent] = upstream.requests
     assert (sent["temperature"], sent["top_k"], "user" in sent) == (0.3, 4, False)
     assert sent["messages"][0]["content"].startswith("Be brief.\n\n")
-    assert f'[2025-03-09, "Ada"] {DOG}' in sent["messages"][0]["content"]
+    assert f"9 March 2025, Ada] {DOG}" in sent["messages"][0]["content"]
     assert sent["messages"][1:] == [messages[1], {"role": "assistant", "content": "Yes."}, messages[3]]
 
 

@@ -108,3 +108,31 @@ def test_a_write_that_failed_is_not_acknowledged_and_a_retry_stores_it(chat, mon
         assert chat.post(*messages).status_code == 409
     chat.send(*messages)
     assert chat.texts() == messages
+
+
+GRANTED = "Draft a note to my accountant, Priya Raman, about the late invoice."
+
+
+@pytest.mark.parametrize("messages", [[GRANTED], [GRANTED, "What is the time?"]], ids=["last", "resent"])
+def test_a_fact_inside_a_request_is_stored_once(chat, messages):
+    for _ in range(2):
+        chat.send(*messages)
+    assert chat.texts() == [GRANTED]
+
+
+def test_an_erased_request_does_not_return_to_the_log_when_it_is_regenerated(chat):
+    chat.send(GRANTED)
+    chat.send(GRANTED)
+    path = f"/v1/spaces/{chat.space}"
+    chat.http.delete(f"{path}/memories/{chat.memories()[0]['id']}").raise_for_status()
+    assert "erased" in chat.send(GRANTED)["content"]
+    chat.send(GRANTED, "What is the time?")
+    assert chat.texts() == []
+    assert "Priya" not in chat.http.get(f"{path}/turns").text
+
+
+def test_the_readonly_model_takes_any_text_as_a_question(chat):
+    chat.send("The vpn setup needs the Harbour certificate.")
+    reply = chat.send("vpn setup", model="fieldwalk-readonly")
+    assert reply["outcome"] == "answered" and "Harbour" in reply["content"]
+    assert len(chat.texts()) == 1
