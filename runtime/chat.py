@@ -8,12 +8,12 @@ from typing import Any, Self
 
 from runtime.config import RuntimeConfig
 from runtime.field.scale import scale_of
-from runtime.journal import Journal, retry_on_conflict
 from runtime.keeping import Keeping
 from runtime.messages import Context, Filter, Recalled, TurnRequest, TurnResult
 from runtime.models import load_models
 from runtime.retrieve.budget import DEFAULT_TOKENS, check_budget
 from runtime.retrieve.results import as_context, as_recalled
+from runtime.store import Journal, retry_on_conflict
 from runtime.turn import Turn
 from vault.log import open_log
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar
 
 from fieldwalk.reports import ErasurePreview, Page, SessionSummary, SpaceSummary, StoredDocument, TurnSummary
 from fieldwalk.values import Filter, Memory, Message, StoredFact, Version
-from runtime.journal import Journal
+from runtime.store import Journal
 
 T = TypeVar("T")
 

@@ -8,7 +8,6 @@ from typing import Any
 from runtime import realizer
 from runtime.field import Dialogue, FieldState, SessionState
 from runtime.gate import GateCheck, default_gate
-from runtime.journal.turn_records import citable
 from runtime.language.acts import Utterance
 from runtime.language.vocabulary import Vocabulary
 from runtime.llm import build_prompt, may_call
@@ -20,6 +19,7 @@ from runtime.revision import Statement
 from runtime.scene import Decision, Scene
 from runtime.shelf import Shelf
 from runtime.stopwatch import Stopwatch
+from runtime.store.turn_records import citable
 from runtime.support.judge import Judge
 from runtime.trace import describe_field, describe_findings, describe_step, rounded, trace_hash
 from runtime.walk import Ranking, Walk, findings_of, generate, rank

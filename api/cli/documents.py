@@ -10,7 +10,7 @@ from datetime import datetime
 from api.cli.client import Connection, connect, space_path
 from api.cli.options import add_client_options
 from api.cli.tables import format_table, printable
-from runtime.journal.documents import StoredDocument
+from runtime.store.documents import StoredDocument
 from vault.errors import InvalidInputError, NotFoundError
 
 

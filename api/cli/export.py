@@ -7,7 +7,7 @@ from pathlib import Path
 
 from api.cli.options import add_config_options, add_store_options, open_store, resolve
 from api.cli.progress import progress_bar
-from runtime.journal.exports import export
+from runtime.store.exports import export
 from vault.errors import NotFoundError
 
 

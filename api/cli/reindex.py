@@ -8,8 +8,8 @@ from argparse import ArgumentParser, Namespace
 
 from api.cli.options import add_config_options, add_store_options, open_store, resolve
 from api.cli.progress import progress_bar
-from runtime.journal.reindex import reindex
 from runtime.models import load_models
+from runtime.store.reindex import reindex
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -19,9 +19,9 @@ from api.importers.readers import SUFFIXES
 from api.importers.reading import Options
 from api.importers.storing import Tally, plan, store
 from runtime.config import RuntimeConfig
-from runtime.journal import Journal
-from runtime.journal.documents import StoredDocument, stored_documents
 from runtime.models import load_models
+from runtime.store import Journal
+from runtime.store.documents import StoredDocument, stored_documents
 from vault.errors import FieldwalkError, InvalidInputError
 from vault.log import Log, open_log
 

@@ -8,7 +8,7 @@ from fastapi import Depends, Path, Request
 
 from api.http.errors import HttpError
 from api.http.limits import PathName
-from runtime.journal.viewer import Viewer
+from runtime.store.viewer import Viewer
 from vault.log import ApiKey
 
 CALLER = "fieldwalk.caller"

@@ -16,7 +16,7 @@ from api.http.errors import HttpError, error_response
 from api.http.keys import KeyRing
 from api.http.limits import ESCAPED_SLASH
 from runtime.config.server import ServerSettings
-from runtime.journal.viewer import Viewer, viewing_as
+from runtime.store.viewer import Viewer, viewing_as
 from vault.errors import FieldwalkError
 
 PUBLIC_PATHS = frozenset({"/", "/docs", "/openapi.json", "/healthz", "/readyz"})

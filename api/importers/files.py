@@ -14,7 +14,7 @@ from api.importers.readers import SUFFIXES
 from api.importers.reading import Allowance
 from api.importers.storing import document_id
 from runtime.config import RuntimeConfig
-from runtime.journal.exports import is_export
+from runtime.store.exports import is_export
 
 
 @dataclass(frozen=True, slots=True)

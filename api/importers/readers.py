@@ -23,8 +23,8 @@ from api.importers.passages import Document, passages
 from api.importers.pdf import read_pdf
 from api.importers.reading import Allowance, Options
 from api.importers.rst import read_rst, read_text
-from runtime.journal.export_format import read_lines
-from runtime.journal.exports import is_export
+from runtime.store.export_format import read_lines
+from runtime.store.exports import is_export
 from vault.errors import InvalidInputError
 
 _TEXTS: dict[str, Callable[[str, Allowance], Document]] = {

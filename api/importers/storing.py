@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from api.importers.parcel import Export, Parcel, fingerprint
-from runtime.journal import Entry, Imported, Journal
-from runtime.journal.exports import restore
-from runtime.journal.importing import source_id
+from runtime.store import Entry, Imported, Journal
+from runtime.store.exports import restore
+from runtime.store.importing import source_id
 from vault.errors import InvalidInputError
 from vault.log import Log, documents
 from vault.log.codec import digest

@@ -16,11 +16,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 
 from runtime.chat import ChatRuntime
-from runtime.journal.viewer import viewer
 from runtime.llm import build_prompt, may_call
 from runtime.messages import Citation, Context, GateVerdict, Message, TurnRequest, TurnResult
 from runtime.retrieve.budget import MOST_TOKENS
 from runtime.revision import history as versions_of
+from runtime.store.viewer import viewer
 from runtime.understand.turns import understand
 from vault.errors import ConflictError, NotFoundError
 from vault.records import Memory

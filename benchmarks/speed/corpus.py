@@ -14,9 +14,9 @@ import numpy as np
 from benchmarks.datasets import locomo
 from runtime import ChatRuntime, RuntimeConfig
 from runtime.config import FLAGS
-from runtime.journal import Journal
 from runtime.messages import Message
 from runtime.models import Embedder, Models, load_models
+from runtime.store import Journal
 from vault.log import open_log
 from vault.records import Vector
 

@@ -12,8 +12,8 @@ from benchmarks.harness import print_table
 from benchmarks.speed.measure import in_rounds, print_machine, ratio, spread, timer
 from fieldwalk import Message
 from runtime import ChatRuntime, RuntimeConfig
-from runtime.journal import Journal
 from runtime.models import Models, load_models
+from runtime.store import Journal
 from vault.log import open_log
 from vault.records import Vector
 

@@ -8,8 +8,6 @@ from typing import Any, Literal
 
 import structlog
 
-from runtime.journal import Journal
-from runtime.journal.turn_records import citation_record
 from runtime.llm.calls import Call, ask
 from runtime.llm.deltas import Delta, UpstreamError
 from runtime.llm.prefill import prefill_text
@@ -18,6 +16,8 @@ from runtime.llm.settling import as_declined, as_voiced, is_declined
 from runtime.llm.upstream import Upstream
 from runtime.messages import ReservedPosition, TurnResult
 from runtime.reserved import lacking, lacking_names, shown
+from runtime.store import Journal
+from runtime.store.turn_records import citation_record
 
 logger = structlog.get_logger()
 

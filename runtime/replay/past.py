@@ -6,8 +6,8 @@ from typing import Any
 
 from runtime.config import RuntimeConfig
 from runtime.ingest import Ingested, digest, ingest
-from runtime.journal.setups import INGEST_SETTINGS, ingest_settings
 from runtime.models import Embedder
+from runtime.store.setups import INGEST_SETTINGS, ingest_settings
 from vault.log import Log
 from vault.log.memories import Logged
 from vault.records import Episode, Link

@@ -7,15 +7,15 @@ from typing import Any
 
 from runtime.config import RuntimeConfig
 from runtime.config.sources import apply_settings
-from runtime.journal.recipes import as_stored
-from runtime.journal.setups import engine_version, recorded_settings
-from runtime.journal.turn_records import local_time_of, read_request, result_record
-from runtime.journal.turns import spaces_read
 from runtime.models import load_models
 from runtime.replay.past import PastSpace
 from runtime.replay.report import Excuse, Reply
 from runtime.replay.stage import Stage
 from runtime.scene import Decision, Scene
+from runtime.store.recipes import as_stored
+from runtime.store.setups import engine_version, recorded_settings
+from runtime.store.turn_records import local_time_of, read_request, result_record
+from runtime.store.turns import spaces_read
 from runtime.understand.turns import understand
 from vault.errors import ModelError
 from vault.log import Log

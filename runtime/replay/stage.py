@@ -5,10 +5,10 @@ from contextlib import contextmanager
 
 from runtime.chat import ChatRuntime
 from runtime.config import RuntimeConfig
-from runtime.journal import Journal, OpenTurn
 from runtime.messages import TurnRequest, TurnResult
 from runtime.models import Models
 from runtime.scene import Decision, Scene
+from runtime.store import Journal, OpenTurn
 from vault.log import open_log
 
 

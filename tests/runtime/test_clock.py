@@ -4,8 +4,8 @@ import pytest
 from pydantic import ValidationError
 
 from runtime import RuntimeConfig
-from runtime.journal.exports import export, restore
 from runtime.replay import replay
+from runtime.store.exports import export, restore
 from tests.support import app_client
 from tests.support.turns import runtime_with
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from runtime import ChatRuntime, RuntimeConfig
-from runtime.journal import Journal
 from runtime.messages import Message
 from runtime.models import load_models
+from runtime.store import Journal
 from tests.support import MODEL_FREE
 from tests.support.postgres import postgres
 from vault.log import open_log

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from api.importers.archive import pack
-from runtime.journal.browsing import scan
+from runtime.store.browsing import scan
 from tests.api.importers.samples import (
     HANDBOOK,
     PORTAL,

@@ -1,8 +1,8 @@
 import pytest
 
 from api.importers.parcel import fingerprint
-from runtime.journal import Entry
 from runtime.messages import Message
+from runtime.store import Entry
 from tests.api.http.test_imports import SPACE, counts, stored, upload
 from tests.api.importers.samples import HANDBOOK, WHATSAPP
 from tests.support import app_client, bearer

@@ -2,7 +2,7 @@
 
 import pytest
 
-from runtime.journal.withholding import WITHHELD
+from runtime.store.withholding import WITHHELD
 from tests.support import app_client, bearer, run_cli
 from tests.support.upstream import Say, scripted_upstream
 

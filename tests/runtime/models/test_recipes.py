@@ -6,12 +6,12 @@ from dataclasses import replace
 import pytest
 
 from runtime import ChatRuntime, RuntimeConfig
-from runtime.journal import Journal
-from runtime.journal.reindex import reindex
 from runtime.models import Models, load_models
 from runtime.models import checkpoint as checkpoints
 from runtime.models.checkpoint import PINNED, REQUIRED, Checkpoint
 from runtime.models.embedders import Recipe
+from runtime.store import Journal
+from runtime.store.reindex import reindex
 from tests.support import MODEL_FREE, run_cli
 from vault.log import open_log
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 
 from runtime import RuntimeConfig
-from runtime.journal import Entry
 from runtime.messages import Message
 from runtime.replay import replay, rerun
+from runtime.store import Entry
 from tests.support.stores import said
 from vault.errors import InvalidInputError, NotFoundError
 from vault.log.codec import pack, unpack

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from runtime.journal import Entry, Imported
-from runtime.journal.viewer import Viewer, viewing_as
 from runtime.messages import Message
 from runtime.replay import replay
+from runtime.store import Entry, Imported
+from runtime.store.viewer import Viewer, viewing_as
 from tests.support import run_cli
 from tests.support.stores import AT, new_store, said, texts
 from vault.errors import StorageError

@@ -8,12 +8,12 @@ from typing import Any
 from fieldwalk.reports import Page, TurnSummary
 from runtime.config import FLAGS
 from runtime.filters import to_selection
-from runtime.journal.core import Core
-from runtime.journal.selecting import scan_selected
-from runtime.journal.turn_records import as_replied, read_result, whole_result
-from runtime.journal.viewer import viewer
-from runtime.journal.withholding import Shown, find_shown, shown
 from runtime.revision import history
+from runtime.store.core import Core
+from runtime.store.selecting import scan_selected
+from runtime.store.turn_records import as_replied, read_result, whole_result
+from runtime.store.viewer import viewer
+from runtime.store.withholding import Shown, find_shown, shown
 from vault.errors import InvalidInputError, NotFoundError
 from vault.log import Log, SpaceSummary
 from vault.log.memories import Listed, Position

@@ -4,9 +4,9 @@ import pytest
 
 from runtime import ChatRuntime, RuntimeConfig
 from runtime.config import FLAGS
-from runtime.journal.exports import export, restore
 from runtime.messages import Message
 from runtime.replay import replay
+from runtime.store.exports import export, restore
 from tests.support import MODEL_FREE
 from tests.support.stores import AT, recalled, said, texts
 from vault import space

@@ -5,10 +5,10 @@ from collections.abc import Collection, Mapping
 import structlog
 
 from runtime.config import FLAGS, RuntimeConfig
-from runtime.journal.recipes import as_stored
-from runtime.journal.retention import start_retention
-from runtime.journal.setups import describe
 from runtime.models import Models
+from runtime.store.recipes import as_stored
+from runtime.store.retention import start_retention
+from runtime.store.setups import describe
 from vault.errors import ConflictError, InvalidInputError, StorageError
 from vault.locks import Queues
 from vault.log import Log

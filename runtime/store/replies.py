@@ -6,11 +6,11 @@ from typing import Any
 
 from runtime.clock import offset_of
 from runtime.ingest import ingest
-from runtime.journal.remembering import Remembering
-from runtime.journal.retry import retry_on_conflict
-from runtime.journal.turn_records import local_time_of
-from runtime.journal.withholding import find_shown
 from runtime.messages import Outcome
+from runtime.store.remembering import Remembering
+from runtime.store.retry import retry_on_conflict
+from runtime.store.turn_records import local_time_of
+from runtime.store.withholding import find_shown
 from vault.log.codec import new_id
 from vault.log.mentions import used_by
 from vault.log.turns import Turn

@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 from typing import Any
 
 from runtime.ingest import Ingested, digest, ingest
-from runtime.journal.browsing import no_such_memory
-from runtime.journal.inputs import as_body, check_name, receipt_for, to_memory
-from runtime.journal.remembering import Remembering
-from runtime.journal.retry import retry_on_conflict
 from runtime.messages import Message
+from runtime.store.browsing import no_such_memory
+from runtime.store.inputs import as_body, check_name, receipt_for, to_memory
+from runtime.store.remembering import Remembering
+from runtime.store.retry import retry_on_conflict
 from vault.errors import ConflictError, InvalidInputError
 from vault.filtered import FilteredVault
 from vault.log.versions import Amendment

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from runtime.journal.viewer import Viewer, viewing_as
+from runtime.store.viewer import Viewer, viewing_as
 from tests.support.stores import AT, said
 from vault.errors import InvalidInputError
 

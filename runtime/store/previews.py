@@ -5,7 +5,7 @@ from dataclasses import astuple
 from itertools import chain, islice
 
 from fieldwalk.reports import ErasurePreview, Loss
-from runtime.journal.viewer import viewer
+from runtime.store.viewer import viewer
 from vault.log import Log
 from vault.log.reach import follow
 from vault.log.targets import Target

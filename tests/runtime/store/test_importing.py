@@ -2,8 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from runtime.journal import Entry, Imported
 from runtime.messages import Message
+from runtime.store import Entry, Imported
 from tests.support.stores import recalled, texts
 from vault.errors import InvalidInputError, NotFoundError
 

@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 from typing import Any
 
 from runtime.ingest import ingest
-from runtime.journal.inputs import check_name, receipt_for
-from runtime.journal.remembering import Remembering
-from runtime.journal.retry import retry_on_conflict
+from runtime.store.inputs import check_name, receipt_for
+from runtime.store.remembering import Remembering
+from runtime.store.retry import retry_on_conflict
 from vault.errors import NotFoundError
 from vault.log.codec import digest, new_id
 from vault.records import Memory

@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from runtime.journal.browsing import no_such_memory
-from runtime.journal.core import Core
-from runtime.journal.facts import fact_source, no_such_fact
-from runtime.journal.inputs import receipt_for
-from runtime.journal.previews import ErasurePreview, preview
-from runtime.journal.retry import retry_on_conflict
+from runtime.store.browsing import no_such_memory
+from runtime.store.core import Core
+from runtime.store.facts import fact_source, no_such_fact
+from runtime.store.inputs import receipt_for
+from runtime.store.previews import ErasurePreview, preview
+from runtime.store.retry import retry_on_conflict
 from vault.errors import InvalidInputError, NotFoundError
 from vault.log import targets
 from vault.log.cramped import erase_with_room

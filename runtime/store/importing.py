@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 
 from runtime.config import RuntimeConfig
 from runtime.ingest import Ingested, ingest
-from runtime.journal.inputs import check_name, receipt_for, to_memory
-from runtime.journal.remembering import Remembering
-from runtime.journal.retry import retry_on_conflict
 from runtime.messages import Message
 from runtime.models import Embedder
+from runtime.store.inputs import check_name, receipt_for, to_memory
+from runtime.store.remembering import Remembering
+from runtime.store.retry import retry_on_conflict
 from vault.log.codec import digest
 from vault.log.database import in_groups
 from vault.records import Memory

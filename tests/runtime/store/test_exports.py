@@ -3,9 +3,9 @@ from dataclasses import replace
 
 import pytest
 
-from runtime.journal import Entry, Imported
-from runtime.journal.exports import export, is_export, restore
 from runtime.messages import Message
+from runtime.store import Entry, Imported
+from runtime.store.exports import export, is_export, restore
 from tests.support.stores import AT, new_store, said, texts
 from vault.errors import InvalidInputError
 

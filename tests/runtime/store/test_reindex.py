@@ -1,10 +1,10 @@
 import pytest
 
 from runtime import RuntimeConfig
-from runtime.journal.reindex import reindex
 from runtime.models import Models
 from runtime.models.embedders import HashingEmbedder
 from runtime.replay import replay
+from runtime.store.reindex import reindex
 from tests.support import run_cli
 from tests.support.stores import recalled, said
 from vault.errors import StorageError

@@ -7,10 +7,10 @@ from datetime import UTC, datetime
 
 from runtime.config import RuntimeConfig
 from runtime.ingest import Ingested, digest, ingest
-from runtime.journal.core import Core
-from runtime.journal.inputs import as_body, check_name, receipt_for, to_memory
-from runtime.journal.retry import retry_on_conflict
 from runtime.messages import Message
+from runtime.store.core import Core
+from runtime.store.inputs import as_body, check_name, receipt_for, to_memory
+from runtime.store.retry import retry_on_conflict
 from vault.log.writes import Addition, Write
 from vault.records import Link
 

@@ -3,9 +3,9 @@ import gc
 
 import pytest
 
-from runtime.journal.turn_records import ERASED
 from runtime.messages import TurnRequest
 from runtime.replay import replay
+from runtime.store.turn_records import ERASED
 from tests.support.stores import recalled, said, texts
 from vault.errors import ConflictError, NotFoundError, StorageError
 

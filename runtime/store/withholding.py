@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from runtime.journal.turn_records import as_replied
-from runtime.journal.viewer import viewer
+from runtime.store.turn_records import as_replied
+from runtime.store.viewer import viewer
 from vault.log import Log, traces
 from vault.log.mentions import used_by
 from vault.log.turns import Json, Turn

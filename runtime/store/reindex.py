@@ -2,9 +2,9 @@
 
 from runtime.config import RuntimeConfig
 from runtime.ingest import ingest
-from runtime.journal.importing import Progress
-from runtime.journal.setups import ingest_settings
 from runtime.models import Embedder
+from runtime.store.importing import Progress
+from runtime.store.setups import ingest_settings
 from vault.log import Log
 
 

@@ -4,9 +4,9 @@ import re
 from datetime import datetime
 
 from fieldwalk.reports import Page, SessionSummary
-from runtime.journal.browsing import check_limit
-from runtime.journal.core import Core
-from runtime.journal.viewer import viewer
+from runtime.store.browsing import check_limit
+from runtime.store.core import Core
+from runtime.store.viewer import viewer
 from vault.errors import InvalidInputError
 from vault.log import sessions
 

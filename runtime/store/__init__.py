@@ -1,15 +1,15 @@
 """The journal: everything between `ChatRuntime` and the log."""
 
 from fieldwalk.reports import Page, TurnSummary
-from runtime.journal.amending import Amending
-from runtime.journal.browsing import Browsing
-from runtime.journal.documents import Documents
-from runtime.journal.facts import Facts
-from runtime.journal.importing import Entry, Imported, Importing
-from runtime.journal.replies import RecordedReply, Replies
-from runtime.journal.retry import retry_on_conflict
-from runtime.journal.sessions import Sessions
-from runtime.journal.turns import OpenTurn, Turns
+from runtime.store.amending import Amending
+from runtime.store.browsing import Browsing
+from runtime.store.documents import Documents
+from runtime.store.facts import Facts
+from runtime.store.importing import Entry, Imported, Importing
+from runtime.store.replies import RecordedReply, Replies
+from runtime.store.retry import retry_on_conflict
+from runtime.store.sessions import Sessions
+from runtime.store.turns import OpenTurn, Turns
 
 __all__ = [
     "Entry",

@@ -6,9 +6,9 @@ from itertools import islice
 from urllib.parse import urldefrag
 
 from fieldwalk.reports import Page, StoredDocument
-from runtime.journal.forgetting import Forgetting, no_such_document
-from runtime.journal.inputs import receipt_for
 from runtime.retrieve.origin import origin
+from runtime.store.forgetting import Forgetting, no_such_document
+from runtime.store.inputs import receipt_for
 from vault.log import Log, documents, targets
 
 
