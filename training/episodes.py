@@ -8,6 +8,7 @@ from pathlib import Path
 DATA = Path(__file__).with_name("data")
 WHOLE_MESSAGE = "*"
 _HELD_OUT_ONE_IN = 12
+_WITHOUT_EARLIER_VALUES = ("changes", "meaning", "reckon", "terse", "wordy")
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,10 @@ class Asked:
     marks: tuple[Mark, ...] = ()
     earlier: tuple[Mark, ...] = ()
 
+    @property
+    def messages(self) -> set[int]:
+        return {mark.message for mark in (*self.marks, *self.earlier)}
+
 
 @dataclass(frozen=True)
 class Episode:
@@ -37,6 +42,10 @@ class Episode:
     @property
     def held_out(self) -> bool:
         return is_held_out(self.messages[0])
+
+    @property
+    def labels_earlier(self) -> bool:
+        return self.family not in _WITHOUT_EARLIER_VALUES
 
 
 def is_held_out(text: str) -> bool:

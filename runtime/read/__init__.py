@@ -1,0 +1,1 @@
+"""The reader, and the operations on the spans that it marks."""

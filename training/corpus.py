@@ -1,0 +1,100 @@
+"""Everything that the reader learns from, and one epoch's draw of it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+
+from training.episodes import Episode
+from training.examples import Example, LabelledTurn
+from training.near_misses import NearMisses
+from training.public import ASKING
+from training.revisions import replacements, retractions
+from training.variations import by_name, retyped, with_older_value, without_evidence
+
+_TELLING = ("tell", "ask-tell", "request-tell")
+_ONE_LINE_SUFFICES = ("span", "none", "when", "since", "yes", "no", "quote", "advice", "diff", "between")
+_PUBLIC_SHARE = 0.05
+_REVISION_SHARE = 0.12
+_CROWDED_SHARE = 0.25
+_CROWDED_CHARACTERS = 1150
+
+
+@dataclass(frozen=True)
+class Corpus:
+    episodes: Sequence[Episode]
+    turns: Sequence[LabelledTurn]
+    near_misses: NearMisses
+    public_examples: Sequence[Example] = ()
+    public_turns: Sequence[LabelledTurn] = ()
+
+    def examples(self, random: Random) -> list[Example]:
+        """Each question once, in a new setting every time."""
+        own = [
+            self._varied(Example.of(episode, asked), random)
+            for episode in self.episodes
+            for asked in episode.questions
+        ]
+        revisions = [
+            each for episode in self.episodes for each in (*replacements(episode), *retractions(episode, random))
+        ]
+        public = _some(self.public_examples, _PUBLIC_SHARE * len(own), random)
+        return [*own, *_some(revisions, _REVISION_SHARE * len(own), random), *public]
+
+    def labelled_turns(self, random: Random) -> list[LabelledTurn]:
+        turns = [
+            *self.turns,
+            *_some(self.public_turns, len(self.turns) / 8, random),
+            *_some(list(self._turns_of_episodes()), len(self.turns) / 2, random),
+        ]
+        return [replace(turn, text=retyped(turn.text, random)) for turn in turns]
+
+    def crowded(self, example: Example, random: Random, count: int) -> Example:
+        """Among near misses, as the reader gets it from a real space."""
+        for line in self.near_misses.draw(example.question, example.lines, count, random):
+            example = _with_stranger(example, line, random)
+        return example
+
+    def _varied(self, example: Example, random: Random) -> Example:
+        crowded = random.random() < _CROWDED_SHARE
+        strangers = self.near_misses.draw(example.question, example.lines, 6 if crowded else 1, random)
+        if not crowded and example.operation in _ONE_LINE_SUFFICES:
+            example = self._shortened(example, random)
+        roll = random.random()
+        if roll < 0.13:
+            example = without_evidence(example, random) or example
+        elif roll < 0.23:
+            example = with_older_value(example, random) or example
+        elif roll < 0.38 and (named := by_name(example, random, strangers[:3])):
+            return named
+        for line in strangers if crowded or random.random() < 0.3 else ():
+            example = _with_stranger(example, line, random)
+        return replace(example, question=retyped(example.question, random))
+
+    def _shortened(self, example: Example, random: Random) -> Example:
+        """Without the lines that bear least on the question. They cost time and teach little."""
+        for _ in range(random.randint(1, 4)):
+            kept = example.needed | {number - 1 for number in example.needed}
+            spare = [number for number in range(len(example.lines)) if number not in kept]
+            if len(spare) < 2:
+                break
+            likeness = {n: self.near_misses.likeness(example.question, example.lines[n]) for n in spare}
+            example = example.without_line(min(spare, key=likeness.__getitem__))
+        return example
+
+    def _turns_of_episodes(self) -> Iterator[LabelledTurn]:
+        for episode in self.episodes:
+            told = {number for asked in episode.questions for number in asked.messages}
+            yield from (LabelledTurn(asked.text, ASKING) for asked in episode.questions if " " in asked.text and episode.family not in ("documents", "manuals", "plain"))
+            if episode.family not in ("documents", "manuals", "friends", "guards", "plain"):
+                lines = (episode.messages[number] for number in sorted(told))
+                yield from (LabelledTurn(line, _TELLING) for line in lines if not line.startswith("assistant:"))
+
+
+def _with_stranger(example: Example, line: str, random: Random) -> Example:
+    if sum(map(len, example.lines)) + len(line) > _CROWDED_CHARACTERS:
+        return example
+    return example.with_line(random.randint(0, len(example.lines)), line)
+
+
+def _some(items: Sequence, count: float, random: Random) -> list:
+    return random.sample(items, min(int(count), len(items)))

@@ -1,0 +1,79 @@
+"""The training loop. Its state is saved as it goes, and a second run goes on from there."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+
+import torch
+from tokenizers import Tokenizer
+from torch.nn.utils.rnn import pad_sequence
+
+from training.corpus import Corpus
+from training.losses import Target, loss_of, target_of
+from training.network import PADDING, Reader
+
+_BATCH_TOKENS = 800
+_BATCHES_IN_A_STEP = 3
+"""A batch holds examples of one length, and so of one kind. A step mixes a few."""
+_WARM_UP_STEPS = 30
+_SAVE_EVERY = 50
+
+
+def fit_epoch(
+    reader: Reader, corpus: Corpus, tokenizer: Tokenizer, seed: str, rates: tuple[float, float], state: Path
+) -> None:
+    """The learning rate falls from the first of `rates` to the second."""
+    steps = _steps(corpus, tokenizer, Random(seed))
+    optimizer = torch.optim.AdamW(reader.learned.values(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+    done, losses, started = 0, [], time.monotonic()
+    if state.exists():
+        saved = torch.load(state)
+        reader.load_adapter(saved["adapter"])
+        optimizer.load_state_dict(saved["optimizer"])
+        done = saved["done"]
+    reader.train()
+    for step in range(done, len(steps)):
+        torch.manual_seed(Random(f"{seed}/{step}").getrandbits(32))
+        rate = rates[0] + (rates[1] - rates[0]) * step / len(steps)
+        optimizer.param_groups[0]["lr"] = rate * min((step + 1) / _WARM_UP_STEPS, 1)
+        losses.append(_step(reader, optimizer, steps[step]))
+        if (step + 1) % _SAVE_EVERY == 0 or step + 1 == len(steps):
+            partial = state.with_suffix(".partial")
+            torch.save({"adapter": reader.adapter(), "optimizer": optimizer.state_dict(), "done": step + 1}, partial)
+            partial.replace(state)
+            minutes = (time.monotonic() - started) / 60
+            print(f"step {step + 1} of {len(steps)}: loss {sum(losses) / len(losses):.3f}, {minutes:.1f} min", flush=True)
+            losses.clear()
+
+
+def outputs_of(reader: Reader, batch: Sequence[Target]) -> torch.Tensor:
+    ids = [torch.tensor(each.layout.ids) for each in batch]
+    return reader(pad_sequence(ids, batch_first=True, padding_value=PADDING))
+
+
+def _step(reader: Reader, optimizer: torch.optim.Optimizer, batches: Sequence[Sequence[Target]]) -> float:
+    total = 0.0
+    for batch in batches:
+        loss = sum(map(loss_of, outputs_of(reader, batch), batch)) / 20
+        loss.backward()
+        total += loss.item()
+    torch.nn.utils.clip_grad_norm_(reader.learned.values(), 2.0)
+    optimizer.step()
+    optimizer.zero_grad()
+    return total
+
+
+def _steps(corpus: Corpus, tokenizer: Tokenizer, random: Random) -> list[list[list[Target]]]:
+    examples = [*corpus.examples(random), *corpus.labelled_turns(random)]
+    random.shuffle(examples)
+    targets = [target for each in examples if (target := target_of(each, tokenizer))]
+    batches: list[list[Target]] = [[]]
+    for target in sorted(targets, key=lambda each: len(each.layout.ids)):
+        # Short examples count as longer, or a batch of them would outweigh the rest of its step.
+        if (len(batches[-1]) + 0.5) * max(len(target.layout.ids), 40) > _BATCH_TOKENS:
+            batches.append([])
+        batches[-1].append(target)
+    random.shuffle(batches)
+    print(f"{len(targets)} examples, {sum(len(each.layout.ids) for each in targets)} tokens", flush=True)
+    return [batches[first : first + _BATCHES_IN_A_STEP] for first in range(0, len(batches), _BATCHES_IN_A_STEP)]
