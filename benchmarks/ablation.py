@@ -11,8 +11,8 @@ from benchmarks.harness import print_table
 from benchmarks.locomo import scored
 from benchmarks.scoring import recall_at
 from runtime import ChatRuntime, RuntimeConfig
-from runtime.language.acts import as_question
 from runtime.turn import Turn
+from runtime.understand.acts import as_question
 from vault import weights
 
 WITHOUT = {

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from runtime.language.dates import spell
-from runtime.language.phrasing import WH
-from runtime.language.question import Question
-from runtime.language.reference import open_pronoun
 from runtime.revision import Statement
 from runtime.support.rules import Reason
+from runtime.understand.dates import spell
+from runtime.understand.phrasing import WH
+from runtime.understand.question import Question
+from runtime.understand.reference import open_pronoun
 from runtime.walk.finding import Finding
 from vault.records import Memory
 

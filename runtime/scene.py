@@ -7,9 +7,9 @@ from typing import Any
 
 from runtime.config import RuntimeConfig
 from runtime.filters import to_selection
-from runtime.language.acts import Utterance
 from runtime.messages import TurnRequest, TurnResult
 from runtime.models import Models
+from runtime.understand.acts import Utterance
 from vault.filtered import filtered
 from vault.records import Memory
 from vault.store import VaultStore

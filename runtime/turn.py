@@ -8,8 +8,6 @@ from typing import Any
 from runtime import realizer
 from runtime.field import Dialogue, FieldState, SessionState
 from runtime.gate import GateCheck, default_gate
-from runtime.language.acts import Utterance
-from runtime.language.vocabulary import Vocabulary
 from runtime.llm import build_prompt, may_call
 from runtime.messages import Citation, GateVerdict, Outcome, ReservedPosition, TurnResult
 from runtime.reserved import cite_reserved, reserve, with_reserved
@@ -22,6 +20,8 @@ from runtime.stopwatch import Stopwatch
 from runtime.store.turn_records import citable
 from runtime.support.judge import Judge
 from runtime.trace import describe_field, describe_findings, describe_step, rounded, trace_hash
+from runtime.understand.acts import Utterance
+from runtime.understand.vocabulary import Vocabulary
 from runtime.walk import Ranking, Walk, findings_of, generate, rank
 from runtime.walk.finding import Finding
 from runtime.walk.trail import Step

@@ -35,7 +35,9 @@ class Corpus:
             for asked in episode.questions
         ]
         revisions = [
-            each for episode in self.episodes for each in (*replacements(episode), *retractions(episode, random))
+            each
+            for episode in self.episodes
+            for each in (*replacements(episode), *retractions(episode, random))
         ]
         public = _some(self.public_examples, _PUBLIC_SHARE * len(own), random)
         return [*own, *_some(revisions, _REVISION_SHARE * len(own), random), *public]
@@ -84,10 +86,16 @@ class Corpus:
     def _turns_of_episodes(self) -> Iterator[LabelledTurn]:
         for episode in self.episodes:
             told = {number for asked in episode.questions for number in asked.messages}
-            yield from (LabelledTurn(asked.text, ASKING) for asked in episode.questions if " " in asked.text and episode.family not in ("documents", "manuals", "plain"))
+            yield from (
+                LabelledTurn(asked.text, ASKING)
+                for asked in episode.questions
+                if " " in asked.text and episode.family not in ("documents", "manuals", "plain")
+            )
             if episode.family not in ("documents", "manuals", "friends", "guards", "plain"):
                 lines = (episode.messages[number] for number in sorted(told))
-                yield from (LabelledTurn(line, _TELLING) for line in lines if not line.startswith("assistant:"))
+                yield from (
+                    LabelledTurn(line, _TELLING) for line in lines if not line.startswith("assistant:")
+                )
 
 
 def _with_stranger(example: Example, line: str, random: Random) -> Example:

@@ -40,10 +40,15 @@ def fit_epoch(
         losses.append(_step(reader, optimizer, steps[step]))
         if (step + 1) % _SAVE_EVERY == 0 or step + 1 == len(steps):
             partial = state.with_suffix(".partial")
-            torch.save({"adapter": reader.adapter(), "optimizer": optimizer.state_dict(), "done": step + 1}, partial)
+            torch.save(
+                {"adapter": reader.adapter(), "optimizer": optimizer.state_dict(), "done": step + 1}, partial
+            )
             partial.replace(state)
             minutes = (time.monotonic() - started) / 60
-            print(f"step {step + 1} of {len(steps)}: loss {sum(losses) / len(losses):.3f}, {minutes:.1f} min", flush=True)
+            print(
+                f"step {step + 1} of {len(steps)}: loss {sum(losses) / len(losses):.3f}, {minutes:.1f} min",
+                flush=True,
+            )
             losses.clear()
 
 
@@ -76,4 +81,6 @@ def _steps(corpus: Corpus, tokenizer: Tokenizer, random: Random) -> list[list[li
         batches[-1].append(target)
     random.shuffle(batches)
     print(f"{len(targets)} examples, {sum(len(each.layout.ids) for each in targets)} tokens", flush=True)
-    return [batches[first : first + _BATCHES_IN_A_STEP] for first in range(0, len(batches), _BATCHES_IN_A_STEP)]
+    return [
+        batches[first : first + _BATCHES_IN_A_STEP] for first in range(0, len(batches), _BATCHES_IN_A_STEP)
+    ]

@@ -7,8 +7,8 @@ import torch
 from tokenizers import Tokenizer
 from torch import Tensor
 
-from runtime.read import layout
-from runtime.read.layout import ACTS, OPERATIONS, Layout, lay_out
+from runtime.models import layout
+from runtime.models.layout import ACTS, OPERATIONS, Layout, lay_out
 from training.episodes import WHOLE_MESSAGE, Mark
 from training.examples import Example, LabelledTurn
 

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from runtime.models.checkpoint import Checkpoint
-from runtime.read.layout import COLUMNS, END, START
+from runtime.models.layout import COLUMNS, END, START
 
 RANK = 24
 PADDING = 1
@@ -49,7 +49,7 @@ class Reader(nn.Module):
             parameter.data.copy_(adapter[name])
 
     def forward(self, ids: Tensor) -> Tensor:
-        """From padded token ids to the columns of `runtime.read.layout`."""
+        """From padded token ids to the columns of `runtime.models.layout`."""
         words, positions, types = (
             self._base[f"embeddings.{kind}_embeddings.weight"] for kind in ("word", "position", "token_type")
         )

@@ -12,8 +12,24 @@ ASKING = ("ask", "ask-tell", "request", "request-tell")
 _LONGEST_PARAGRAPH = 750
 # These intents are mostly statements or small talk.
 _NO_REQUESTS = (
-    "change_", "greeting", "goodbye", "thank_you", "yes", "no", "maybe", "cancel", "repeat", "report_", "damaged_",
-    "lost_", "card_declined", "account_blocked", "travel_notification", "reminder_update", "reset_", "sync_",
+    "change_",
+    "greeting",
+    "goodbye",
+    "thank_you",
+    "yes",
+    "no",
+    "maybe",
+    "cancel",
+    "repeat",
+    "report_",
+    "damaged_",
+    "lost_",
+    "card_declined",
+    "account_blocked",
+    "travel_notification",
+    "reminder_update",
+    "reset_",
+    "sync_",
 )
 
 

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 from random import Random
 
-from runtime.read.layout import REPLACED
+from runtime.models.layout import REPLACED
 from training.episodes import DATA, WHOLE_MESSAGE, Episode, Mark
 from training.examples import Example
 
-_THING = re.compile(r"(?:what|who|when|where)(?:'s|s| is| was) ((?:my|our|the) [\w' -]+?)(?: called)?\??", re.I)
+_THING = re.compile(
+    r"(?:what|who|when|where)(?:'s|s| is| was) ((?:my|our|the) [\w' -]+?)(?: called)?\??", re.I
+)
 _RETRACTIONS = (DATA / "retractions.txt").read_text(encoding="utf-8").splitlines()
 
 
@@ -24,7 +26,11 @@ def replacements(episode: Episode) -> Iterator[Example]:
         yield _replacement(episode, number, (Mark(new.message - number - 1, new.text),))
     if episode.labels_earlier and not any(asked.operation == "no" for asked in episode.questions):
         answering = {number for asked in episode.questions for number in asked.messages}
-        yield from (_replacement(episode, n, ()) for n in sorted(answering - set(replaced)) if episode.messages[n + 1 :])
+        yield from (
+            _replacement(episode, n, ())
+            for n in sorted(answering - set(replaced))
+            if episode.messages[n + 1 :]
+        )
 
 
 def retractions(episode: Episode, random: Random) -> Iterator[Example]:

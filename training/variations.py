@@ -10,10 +10,49 @@ from random import Random
 from training.episodes import WHOLE_MESSAGE, Mark
 from training.examples import Example
 
-NAMES = (
-    "Ada Aiko Amir Ana Ben Bruno Carla Chen Dana Dev Elif Emma Farid Gina Hana Ivan Jack Jo Kofi Lars Lena Luis "
-    "Maria Maya Mei Nate Nina Omar Pablo Priya Rosa Sam Sara Sven Tariq Tom Uma Vera Will Yusuf Zoe"
-).split()
+NAMES = [
+    "Ada",
+    "Aiko",
+    "Amir",
+    "Ana",
+    "Ben",
+    "Bruno",
+    "Carla",
+    "Chen",
+    "Dana",
+    "Dev",
+    "Elif",
+    "Emma",
+    "Farid",
+    "Gina",
+    "Hana",
+    "Ivan",
+    "Jack",
+    "Jo",
+    "Kofi",
+    "Lars",
+    "Lena",
+    "Luis",
+    "Maria",
+    "Maya",
+    "Mei",
+    "Nate",
+    "Nina",
+    "Omar",
+    "Pablo",
+    "Priya",
+    "Rosa",
+    "Sam",
+    "Sara",
+    "Sven",
+    "Tariq",
+    "Tom",
+    "Uma",
+    "Vera",
+    "Will",
+    "Yusuf",
+    "Zoe",
+]
 PREFIXED = re.compile(r"\[|[A-Z]\w+: |assistant: ")
 _ABOUT_THE_PAST = re.compile(
     r"\b(before|previous\w*|old|older|original\w*|first|earlier|used to|initial\w*|former\w*|was|were|did|last)\b",

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from runtime.language.acts import acts
 from runtime.understand import wording
+from runtime.understand.acts import acts
 from training.episodes import episodes, is_held_out, labelled_turns
 from training.logistic import fit_logistic
 from vault.terms import words

@@ -7,7 +7,7 @@ from itertools import accumulate, cycle, islice
 from pathlib import Path
 
 from benchmarks.datasets import longmemeval
-from runtime.language.sentences import sentence_spans
+from runtime.understand.sentences import sentence_spans
 
 LENGTHS = (500, 2_000, 5_000, 20_000, 50_000)
 POSITIONS = (0.0, 0.25, 0.5, 0.75, 1.0)

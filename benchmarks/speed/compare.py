@@ -19,8 +19,8 @@ from benchmarks.speed.measure import (
 )
 from benchmarks.speed.peers import Chroma, Flat, K, Mem0
 from runtime import ChatRuntime
-from runtime.language.acts import as_question
 from runtime.turn import Turn
+from runtime.understand.acts import as_question
 
 SIZES = (1_000, 5_000, 50_000, 100_000)
 Figures = dict[str, Times]

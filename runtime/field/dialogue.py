@@ -10,10 +10,12 @@ from runtime.field.rotation import Blade, rotate
 from runtime.field.scale import scale_of
 from runtime.field.state import FieldState, SessionState
 from runtime.field.weighting import field_of, strongest, weighted
-from runtime.language.acts import Utterance
-from runtime.language.phrasing import parts_of
-from runtime.language.question import Question, read_question
-from runtime.language.reference import (
+from runtime.models import Embedder
+from runtime.stopwatch import Stopwatch
+from runtime.understand.acts import Utterance
+from runtime.understand.phrasing import parts_of
+from runtime.understand.question import Question, read_question
+from runtime.understand.reference import (
     Referent,
     focus_after_question,
     focus_after_reply,
@@ -21,9 +23,7 @@ from runtime.language.reference import (
     referents_in,
     resolve,
 )
-from runtime.language.vocabulary import Vocabulary
-from runtime.models import Embedder
-from runtime.stopwatch import Stopwatch
+from runtime.understand.vocabulary import Vocabulary
 from vault.records import Vector
 from vault.terms import terms
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from runtime.field.rotation import Blade
-from runtime.language.question import Question
-from runtime.language.reference import Referent
+from runtime.understand.question import Question
+from runtime.understand.reference import Referent
 from vault.field import Field
 from vault.records import Vector
 

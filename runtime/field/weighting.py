@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from runtime.field.state import FieldState
-from runtime.language.kinds import stand_ins
-from runtime.language.question import Question
-from runtime.language.vocabulary import Vocabulary
+from runtime.understand.kinds import stand_ins
+from runtime.understand.question import Question
+from runtime.understand.vocabulary import Vocabulary
 from vault.field import Scale
 from vault.records import Vector
 from vault.terms import fold, terms

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from runtime.language.reference import leans_back
-from runtime.language.sentences import Span, sentence_spans
+from runtime.understand.reference import leans_back
+from runtime.understand.sentences import Span, sentence_spans
 from vault.terms import terms
 
 _NEIGHBOURS = 4

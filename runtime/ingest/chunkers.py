@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from runtime.ingest.asides import asides
-from runtime.language.sentences import sentence_spans
+from runtime.understand.sentences import sentence_spans
 
 Span = tuple[int, int]
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from runtime.language.sentences import sentence_spans
 from runtime.revision.cues import is_correction
+from runtime.understand.sentences import sentence_spans
 from vault.terms import terms
 
 _HASH_BUCKETS = 4096

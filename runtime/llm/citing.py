@@ -8,10 +8,10 @@ import re
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 
-from runtime.language.sentences import sentence_spans
 from runtime.llm.declining import admits, without_thoughts
 from runtime.messages import Citation
 from runtime.reserved.values import exact_values, names
+from runtime.understand.sentences import sentence_spans
 from vault.terms import terms
 
 _WHOLE_QUOTE = 200

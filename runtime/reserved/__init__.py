@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from runtime.config import RuntimeConfig
-from runtime.language.sentences import sentence_spans
 from runtime.messages import ReservedPosition
 from runtime.reserved.snippets import GAP, cut, usable_targets
 from runtime.reserved.values import count_tokens, exact_values, holds, names
 from runtime.revision import Statement
+from runtime.understand.sentences import sentence_spans
 from vault.knowledge import Fact, KnowledgeStore
 from vault.terms import terms
 

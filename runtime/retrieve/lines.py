@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from runtime.language.dates import dates_in, spell, weekday
+from runtime.understand.dates import dates_in, spell, weekday
 from vault.field import Span
 from vault.records import Memory
 

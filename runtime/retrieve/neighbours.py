@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from runtime.language.reference import leans_back
 from runtime.revision.cues import is_correction
+from runtime.understand.reference import leans_back
 from vault.records import Memory
 from vault.store import VaultStore
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from runtime.language.reference import leans_back
-from runtime.language.sentences import LONGEST_SENTENCE, sentence_spans
 from runtime.retrieve.units import unit_around
+from runtime.understand.reference import leans_back
+from runtime.understand.sentences import LONGEST_SENTENCE, sentence_spans
 from vault.field import Hit, Span
 from vault.terms import terms
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from runtime.language.sentences import Span, sentence_spans
 from runtime.retrieve.blocks import Block, blocks
+from runtime.understand.sentences import Span, sentence_spans
 from vault.records import Memory
 
 UNIT_CHARS = 1500

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Self
 
-from runtime.language.dates import Period, period_in
 from runtime.revision.claims import Claim
 from runtime.revision.cues import lowered
 from runtime.revision.grammar.subjects import PADDING
 from runtime.revision.grammar.values import values_in
 from runtime.revision.lexicon import QUESTIONS, SLOT_CLUES, SLOT_NOUNS, term_set
+from runtime.understand.dates import Period, period_in
 from vault.terms import terms
 
 _KINDS = ("number", "day", "time", "place", "name", "colour")

@@ -3,8 +3,8 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from runtime.language.acts import acts
-from runtime.language.sentences import LONGEST_SENTENCE
+from runtime.understand.acts import acts
+from runtime.understand.sentences import LONGEST_SENTENCE
 from vault.terms import terms
 
 _BLOCK = 2000

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 
 from runtime.clock import in_utc, local_time, offset_of
 from runtime.ingest import Digestion, Ingested, digest, ingest
-from runtime.language.acts import Utterance
 from runtime.messages import TurnRequest, TurnResult
 from runtime.scene import Decision, Scene
 from runtime.store.core import Core
@@ -15,6 +14,7 @@ from runtime.store.inputs import check_name, receipt_for
 from runtime.store.turn_records import citable, read_result, request_record, resent_keys, result_record
 from runtime.store.viewer import viewer
 from runtime.store.withholding import find_shown
+from runtime.understand.acts import Utterance
 from runtime.understand.turns import understand
 from vault.errors import ConflictError
 from vault.log.codec import new_id

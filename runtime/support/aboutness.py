@@ -3,11 +3,11 @@
 import re
 from collections.abc import Set
 
-from runtime.language.kinds import stand_ins
-from runtime.language.names import PERSON_NOUNS
-from runtime.language.ownership import Owner, owners_of
-from runtime.language.question import Question
 from runtime.support.excerpts import Excerpt, is_reference_text
+from runtime.understand.kinds import stand_ins
+from runtime.understand.names import PERSON_NOUNS
+from runtime.understand.ownership import Owner, owners_of
+from runtime.understand.question import Question
 from vault.terms import fold, terms
 
 _RELATIONS = frozenset(terms(" ".join(PERSON_NOUNS))) | frozenset(terms("family pet dog cat team"))

@@ -4,15 +4,15 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from runtime.language.dates import dates_in
-from runtime.language.kinds import closed_kind, members, rivals
-from runtime.language.lexicon import any_of, word_set
-from runtime.language.names import PERSON_NOUNS, names_in
-from runtime.language.phrasing import Kind, is_english
-from runtime.language.question import Question
 from runtime.support.candidate import Candidate
 from runtime.support.excerpts import Excerpt, is_reference_text
 from runtime.support.reading import Answer
+from runtime.understand.dates import dates_in
+from runtime.understand.kinds import closed_kind, members, rivals
+from runtime.understand.lexicon import any_of, word_set
+from runtime.understand.names import PERSON_NOUNS, names_in
+from runtime.understand.phrasing import Kind, is_english
+from runtime.understand.question import Question
 from vault.terms import terms, words
 from vault.weights import said_in
 

@@ -3,9 +3,9 @@
 from collections.abc import Set
 from itertools import pairwise
 
-from runtime.language.kinds import rivals, stand_ins
-from runtime.language.question import Question
-from runtime.language.vocabulary import Vocabulary
+from runtime.understand.kinds import rivals, stand_ins
+from runtime.understand.question import Question
+from runtime.understand.vocabulary import Vocabulary
 from vault.terms import terms, words
 
 STAND_IN = 0.8

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from runtime.language.acts import acts
-from runtime.language.reference import LEANS, leans_back, open_pronoun, referents_in
-from runtime.language.sentences import LONGEST_SENTENCE
 from runtime.support.coverage import Coverage
+from runtime.understand.acts import acts
 from runtime.understand.granted import granted_in
+from runtime.understand.reference import LEANS, leans_back, open_pronoun, referents_in
+from runtime.understand.sentences import LONGEST_SENTENCE
 from vault.field import Hit, Span
 from vault.records import Memory
 from vault.store import VaultStore

@@ -6,10 +6,6 @@ from functools import cache
 from itertools import islice
 
 from runtime.field.scale import scale_of
-from runtime.language.kinds import implies, members
-from runtime.language.phrasing import is_english
-from runtime.language.question import Question
-from runtime.language.vocabulary import Vocabulary
 from runtime.models import Models
 from runtime.shelf import Shelf
 from runtime.stopwatch import Stopwatch
@@ -18,6 +14,10 @@ from runtime.support.candidate import Candidate
 from runtime.support.coverage import Coverage
 from runtime.support.excerpts import Excerpt, Sentence, excerpts_of, is_long, sentences_of
 from runtime.support.reading import Answer, Page
+from runtime.understand.kinds import implies, members
+from runtime.understand.phrasing import is_english
+from runtime.understand.question import Question
+from runtime.understand.vocabulary import Vocabulary
 from vault.field import Hit
 from vault.index.subjects import subject_key, subject_keys
 from vault.weights import WEIGHTS

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from runtime.language.question import Question
 from runtime.support.excerpts import Excerpt, Sentence, is_reference_text
+from runtime.understand.question import Question
 from vault.field import Span
 
 _THIRD_PERSON = {

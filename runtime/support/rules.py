@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from runtime.language.phrasing import AUXILIARY, is_english
-from runtime.language.question import Question
-from runtime.language.reference import open_pronoun
-from runtime.language.vocabulary import Vocabulary
 from runtime.support.answer_kinds import is_another_time
 from runtime.support.candidate import Candidate
 from runtime.support.coverage import Coverage
+from runtime.understand.phrasing import AUXILIARY, is_english
+from runtime.understand.question import Question
+from runtime.understand.reference import open_pronoun
+from runtime.understand.vocabulary import Vocabulary
 
 Reason = Literal[
     "empty", "unknown_name", "wrong_person", "unclear_reference", "no_grounds", "wrong_kind", "no_support"

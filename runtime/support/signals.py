@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 
-from runtime.language.question import Question
-from runtime.language.vocabulary import Vocabulary
 from runtime.support.answer_kinds import holds_kind, is_another_time, is_other_kind
 from runtime.support.candidate import Candidate
 from runtime.support.coverage import Coverage, meets
 from runtime.support.reading import Answer
+from runtime.understand.question import Question
+from runtime.understand.vocabulary import Vocabulary
 
 
 def signals(

@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
 
-from runtime.language.question import Question
-from runtime.language.vocabulary import Vocabulary
 from runtime.support.candidate import Candidate
 from runtime.support.reading import Answer
 from runtime.support.rules import Reason, is_foreign, ruled_out
 from runtime.support.signals import signals
+from runtime.understand.question import Question
+from runtime.understand.vocabulary import Vocabulary
 
 # One logistic model for each set of models that may have seen the excerpt. Fitted by benchmarks/fit_gate.py.
 WEIGHTS: Mapping[str, Mapping[str, float]] = json.loads(

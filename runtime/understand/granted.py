@@ -2,9 +2,9 @@
 
 import re
 
-from runtime.language.lexicon import any_of
-from runtime.language.names import names_in, possessed_in
-from runtime.language.sentences import Span
+from runtime.understand.lexicon import any_of
+from runtime.understand.names import names_in, possessed_in
+from runtime.understand.sentences import Span
 from runtime.understand.wording import chance_that
 
 IN_DOUBT = 0.4

@@ -1,7 +1,7 @@
 """What a request tells and asks, worked out once for its turn."""
 
-from runtime.language.acts import Utterance, as_question, split_turn
 from runtime.messages import TurnRequest
+from runtime.understand.acts import Utterance, as_question, split_turn
 
 
 def understand(request: TurnRequest) -> Utterance:

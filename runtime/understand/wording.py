@@ -10,7 +10,7 @@ from importlib.resources import files
 from itertools import pairwise
 from typing import Literal
 
-from runtime.language.names import names_in
+from runtime.understand.names import names_in
 from vault.terms import words
 
 _MODELS = json.loads(files("runtime.understand").joinpath("wording.json").read_text("utf-8"))

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from runtime.language.dates import dates_in
-from runtime.language.question import Question
 from runtime.support.excerpts import Sentence
+from runtime.understand.dates import dates_in
+from runtime.understand.question import Question
 from vault.field import Span
 from vault.terms import terms
 

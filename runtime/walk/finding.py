@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from runtime.language.question import Question
 from runtime.revision import Statement
 from runtime.shelf import Shelf
 from runtime.support.answer_kinds import holds_kind, is_another_time, is_echo
@@ -13,6 +12,7 @@ from runtime.support.excerpts import Sentence
 from runtime.support.judge import Judge
 from runtime.support.reading import Answer
 from runtime.support.verdict import Verdict, assess
+from runtime.understand.question import Question
 from runtime.walk.answers import joined, short_answer
 from runtime.walk.gathering import gather, may_join
 from runtime.walk.standing import Standing, has_stale_bridge, statement_of, what_stands

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Set
 
-from runtime.language.question import Question
-from runtime.language.vocabulary import Vocabulary
 from runtime.reserved.values import exact_values
 from runtime.support.candidate import Candidate
 from runtime.support.coverage import STAND_IN, Coverage
+from runtime.understand.question import Question
+from runtime.understand.vocabulary import Vocabulary
 from runtime.walk.standing import Standing
 
 MOST_GATHERED = 5

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 from runtime.field import FieldState
 from runtime.field.rotation import rotate
-from runtime.language.names import PERSON_NOUNS, WORD, Mention, names_in, possessed_in
-from runtime.language.phrasing import is_nested
-from runtime.language.question import Question
 from runtime.support.candidate import Candidate
 from runtime.support.coverage import Coverage, meets
 from runtime.support.excerpts import Sentence
 from runtime.support.judge import Judge, is_subject
+from runtime.understand.names import PERSON_NOUNS, WORD, Mention, names_in, possessed_in
+from runtime.understand.phrasing import is_nested
+from runtime.understand.question import Question
 from vault.terms import terms, words
 
 TOWARD_EVIDENCE = 0.2

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from runtime.language.phrasing import is_nested
 from runtime.revision import Statement, rerank
 from runtime.revision.cues import is_correction
 from runtime.shelf import Shelf
 from runtime.support.judge import is_subject
+from runtime.understand.phrasing import is_nested
 from runtime.walk.standing import what_stands
 from runtime.walk.trail import Step, Trail
 from vault.field import Hit

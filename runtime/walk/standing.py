@@ -4,11 +4,11 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from runtime.language.question import Question
 from runtime.revision import Settled, Statement, settle
 from runtime.shelf import Shelf
 from runtime.support.candidate import Candidate
 from runtime.support.excerpts import Excerpt, Sentence
+from runtime.understand.question import Question
 
 
 @dataclass(frozen=True)

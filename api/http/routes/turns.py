@@ -10,8 +10,8 @@ from api.http.disconnect import while_connected
 from api.http.limits import PageSize, PathName
 from api.http.schemas import ChatIn, ChatOut, CitationOut, Cursor, IdempotencyKey, OptionalName, Reply
 from api.http.services import ServicesDep
-from runtime.language.acts import split_turn
 from runtime.messages import Outcome, TurnRequest
+from runtime.understand.acts import split_turn
 
 router = APIRouter(prefix="/v1/spaces/{space}", tags=["turns"])
 

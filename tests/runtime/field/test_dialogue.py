@@ -1,6 +1,6 @@
 from runtime import ChatRuntime, RuntimeConfig
 from runtime.field import SessionState
-from runtime.language.acts import split_turn
+from runtime.understand.acts import split_turn
 from tests.support import MODEL_FREE
 from tests.support.turns import open_turn, runtime_with, session_state
 

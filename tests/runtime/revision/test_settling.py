@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from runtime.language.sentences import sentence_spans
 from runtime.messages import Message
 from runtime.revision import Statement, history, rerank, settle
+from runtime.understand.sentences import sentence_spans
 from tests.runtime.revision.conversations import SCENARIOS, START
 from vault.records import Episode, Memory, Passage
 from vault.store import VaultStore

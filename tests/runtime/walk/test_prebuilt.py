@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from runtime import realizer
-from runtime.language.acts import split_turn
+from runtime.understand.acts import split_turn
 from tests.support.turns import NOW, open_turn, runtime_with
 from vault.records import Episode, Memory, Passage
 

@@ -1,7 +1,7 @@
 import pytest
 
-from runtime.language.acts import split_turn
-from runtime.language.sentences import LONGEST_SENTENCE, sentence_spans
+from runtime.understand.acts import split_turn
+from runtime.understand.sentences import LONGEST_SENTENCE, sentence_spans
 
 ASKS = """
 Where is my bike?

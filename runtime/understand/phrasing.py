@@ -3,8 +3,8 @@
 import re
 from typing import Literal
 
-from runtime.language.lexicon import any_of, word_set
-from runtime.language.sentences import sentence_spans
+from runtime.understand.lexicon import any_of, word_set
+from runtime.understand.sentences import sentence_spans
 from vault.terms import STOP_WORDS, terms, words
 
 Kind = Literal[

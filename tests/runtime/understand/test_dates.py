@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from runtime.language.dates import dates_in, period_in
+from runtime.understand.dates import dates_in, period_in
 
 SAID = datetime(2024, 3, 13, 9, tzinfo=UTC)  # a Wednesday
 

@@ -1,7 +1,7 @@
 import pytest
 
-from runtime.language.phrasing import parts_of
-from runtime.language.reference import focus_after_reply, referents_in, resolve
+from runtime.understand.phrasing import parts_of
+from runtime.understand.reference import focus_after_reply, referents_in, resolve
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
-from runtime.language.acts import split_turn
 from runtime.messages import Message
+from runtime.understand.acts import split_turn
 from tests.support.turns import open_turn, runtime_with
 
 

@@ -8,7 +8,7 @@ from importlib.resources import files
 
 from vault.terms import fold, terms
 
-_DATA = tomllib.loads(files("runtime.language").joinpath("kinds.toml").read_text("utf-8"))
+_DATA = tomllib.loads(files("runtime.understand").joinpath("kinds.toml").read_text("utf-8"))
 _STAND_INS: dict[str, set[str]] = defaultdict(set)
 _RIVALS: dict[str, set[str]] = defaultdict(set)
 _MEMBERS: dict[str, set[str]] = defaultdict(set)

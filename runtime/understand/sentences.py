@@ -2,7 +2,7 @@
 
 import re
 
-from runtime.language.lexicon import word_set
+from runtime.understand.lexicon import word_set
 
 Span = tuple[int, int]
 

@@ -5,8 +5,8 @@ from collections.abc import Set
 from dataclasses import dataclass
 from typing import Literal
 
-from runtime.language.lexicon import any_of
-from runtime.language.names import PERSON_NOUNS, WORD, names_in
+from runtime.understand.lexicon import any_of
+from runtime.understand.names import PERSON_NOUNS, WORD, names_in
 from vault.terms import fold, terms
 
 _MARKER = re.compile(

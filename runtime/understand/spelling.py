@@ -5,8 +5,8 @@ from string import ascii_lowercase
 
 from rapidfuzz.distance import OSA
 
-from runtime.language.names import WORD
-from runtime.language.vocabulary import Vocabulary
+from runtime.understand.names import WORD
+from runtime.understand.vocabulary import Vocabulary
 from vault.terms import fold, terms
 
 _SHORTEST, _LONGEST = 5, 20

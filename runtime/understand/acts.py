@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from runtime.language.lexicon import any_of
-from runtime.language.sentences import Span, sentence_spans
 from runtime.understand.granted import grants
+from runtime.understand.lexicon import any_of
+from runtime.understand.sentences import Span, sentence_spans
 from vault.terms import fold, terms
 
 _WH, _AUXILIARY, _SUBJECT = any_of("question_words"), any_of("auxiliaries"), any_of("subjects")

@@ -3,7 +3,9 @@
 import tomllib
 from importlib.resources import files
 
-_LISTS: dict[str, str] = tomllib.loads(files("runtime.language").joinpath("lexicon.toml").read_text("utf-8"))
+_LISTS: dict[str, str] = tomllib.loads(
+    files("runtime.understand").joinpath("lexicon.toml").read_text("utf-8")
+)
 
 
 def word_set(name: str) -> frozenset[str]:

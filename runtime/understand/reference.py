@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal
 
-from runtime.language.lexicon import word_set
-from runtime.language.names import FEMALE, MALE, PERSON_NOUNS, Mention, names_in, possessed_in
-from runtime.language.phrasing import AUXILIARY, WH
+from runtime.understand.lexicon import word_set
+from runtime.understand.names import FEMALE, MALE, PERSON_NOUNS, Mention, names_in, possessed_in
+from runtime.understand.phrasing import AUXILIARY, WH
 from vault.terms import fold, terms, words
 
 Sort = Literal["she", "he", "person", "thing"]

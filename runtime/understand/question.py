@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from runtime.language.dates import DateMention, Period, dates_in, period_in
-from runtime.language.lexicon import any_of, word_set
-from runtime.language.names import PERSON_NOUNS, WORD, names_in
-from runtime.language.phrasing import (
+from runtime.understand.dates import DateMention, Period, dates_in, period_in
+from runtime.understand.lexicon import any_of, word_set
+from runtime.understand.names import PERSON_NOUNS, WORD, names_in
+from runtime.understand.phrasing import (
     AUXILIARY,
     LIGHT_TERMS,
     Kind,
@@ -18,9 +18,9 @@ from runtime.language.phrasing import (
     plain,
     wants_several,
 )
-from runtime.language.speakers import as_first_person, with_speakers
-from runtime.language.spelling import respell
-from runtime.language.vocabulary import Vocabulary
+from runtime.understand.speakers import as_first_person, with_speakers
+from runtime.understand.spelling import respell
+from runtime.understand.vocabulary import Vocabulary
 from vault.terms import UNSPACED, fold, terms, words
 
 _FOREIGN = frozenset(terms(" ".join(word_set("foreign_words") | word_set("foreign_question_words"))))

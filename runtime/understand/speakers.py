@@ -8,9 +8,9 @@ from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
-from runtime.language.lexicon import word_set
-from runtime.language.names import WORD, names_in
-from runtime.language.vocabulary import Vocabulary
+from runtime.understand.lexicon import word_set
+from runtime.understand.names import WORD, names_in
+from runtime.understand.vocabulary import Vocabulary
 from vault.terms import STOP_WORDS, fold, terms, words
 
 _NOT_NAMES = (

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
-from runtime.language.lexicon import word_set
+from runtime.understand.lexicon import word_set
 from vault.terms import STOP_WORDS, fold
 
 FEMALE, MALE = word_set("female_nouns"), word_set("male_nouns")

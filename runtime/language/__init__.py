@@ -1,1 +1,0 @@
-"""Reading English chat: sentences, what is told and asked, names, dates."""
