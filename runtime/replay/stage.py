@@ -12,10 +12,12 @@ from runtime.store import Journal, OpenTurn
 from vault.log import open_log
 
 
-class Stage(Journal):
+class Stage:
     def __init__(self, config: RuntimeConfig, models: Models) -> None:
-        super().__init__(config, open_log(None), models)
-        self._runtime = ChatRuntime(journal=self)
+        journal = Journal(config, open_log(None), models)
+        journal.open_turn = self._open_turn
+        self.base_config, self.models = config, journal.models
+        self._runtime = ChatRuntime(journal=journal)
         self._turns: list[OpenTurn] = []
 
     def play(self, scene: Scene) -> Decision:
@@ -41,6 +43,9 @@ class Stage(Journal):
         )
         return decisions[0]
 
+    def close(self) -> None:
+        self._runtime.close()
+
     @contextmanager
-    def open_turn(self, request: TurnRequest) -> Iterator[OpenTurn]:
+    def _open_turn(self, request: TurnRequest) -> Iterator[OpenTurn]:
         yield self._turns.pop()

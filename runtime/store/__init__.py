@@ -1,27 +1,8 @@
-"""The journal: everything between `ChatRuntime` and the log."""
+"""Everything between a turn and the log. Start at `journal.py`."""
 
-from fieldwalk.reports import Page, TurnSummary
-from runtime.store.amending import Amending
-from runtime.store.browsing import Browsing
-from runtime.store.documents import Documents
-from runtime.store.facts import Facts
-from runtime.store.importing import Entry, Imported, Importing
-from runtime.store.replies import RecordedReply, Replies
+from runtime.store.importing import Entry, Imported
+from runtime.store.journal import Journal
 from runtime.store.retry import retry_on_conflict
-from runtime.store.sessions import Sessions
-from runtime.store.turns import OpenTurn, Turns
+from runtime.store.turns import OpenTurn
 
-__all__ = [
-    "Entry",
-    "Imported",
-    "Journal",
-    "OpenTurn",
-    "Page",
-    "RecordedReply",
-    "TurnSummary",
-    "retry_on_conflict",
-]
-
-
-class Journal(Turns, Replies, Amending, Importing, Facts, Documents, Sessions, Browsing):
-    """One object, declared in groups. Every method blocks, and may be called from many threads."""
+__all__ = ["Entry", "Imported", "Journal", "OpenTurn", "retry_on_conflict"]

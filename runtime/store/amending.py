@@ -1,26 +1,37 @@
 """Correcting a memory, by its id or its `ref`. It keeps its id and place, and its history the rest."""
 
-import dataclasses
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
 from runtime.ingest import Ingested, digest, ingest
 from runtime.messages import Message
+from runtime.models import Embedder
 from runtime.store.browsing import no_such_memory
 from runtime.store.inputs import as_body, check_name, receipt_for, to_memory
-from runtime.store.remembering import Remembering
 from runtime.store.retry import retry_on_conflict
+from runtime.store.settings import LiveSettings
 from vault.errors import ConflictError, InvalidInputError
 from vault.filtered import FilteredVault
+from vault.locks import Queues
+from vault.log import Log
 from vault.log.versions import Amendment
 from vault.log.writes import Addition
 from vault.records import Episode, Memory
 from vault.selection import Selection
+from vault.spaces import Spaces
 from vault.store import VaultStore
 
 
-class Amending(Remembering):
+@dataclass(frozen=True)
+class Amender:
+    log: Log
+    loaded: Spaces
+    queues: Queues
+    settings: LiveSettings
+    embedder: Embedder
+
     @retry_on_conflict
     def update(
         self,
@@ -46,21 +57,21 @@ class Amending(Remembering):
             return before
         if before.role == "fact":
             raise InvalidInputError("this memory is a fact; put a new value under its key", param="id")
-        memory, config, embedder = dataclasses.replace(before, **changes), self.config, self.models.embedder
+        memory, config, embedder = replace(before, **changes), self.settings.current(), self.embedder
         if memory.text == before.text:
             amendment = Amendment(
                 before, Episode(memory, logged.episode.passages), logged.setup, logged.embedder
             )
         else:
             [ingested] = ingest([memory], config, embedder)
-            amendment = Amendment(before, ingested.episode, self._setup(config), embedder.identity)
-        with self._queues.turn(space), self.log.write(space) as write:
+            amendment = Amendment(before, ingested.episode, self.settings.setup(config), embedder.identity)
+        with self.queues.turn(space), self.log.write(space) as write:
             write.amend([amendment])
             write.acknowledge(receipt, write.seq)
         return memory
 
     @retry_on_conflict
-    def replace(
+    def replace_by_ref(
         self, space: str, messages: Sequence[Message], idempotency_key: str | None = None
     ) -> list[str]:
         """As `remember`, but a message whose `ref` a memory has becomes that memory's new version."""
@@ -69,14 +80,14 @@ class Amending(Remembering):
             earlier := self.log.earlier_reply(check_name(space, "space"), receipt)
         ) is not None or not messages:
             return list(earlier or ())
-        config, embedder, now = self.config, self.models.embedder, datetime.now(UTC)
+        config, embedder, now = self.settings.current(), self.embedder, datetime.now(UTC)
         memories = [to_memory(message, now, config.zone) for message in messages]
         # Of several messages with one ref, the last counts.
         keys = [memory.ref or number for number, memory in enumerate(memories)]
         ingested = ingest(list(dict(zip(keys, memories, strict=True)).values()), config, embedder)
-        by_key, setup = dict(zip(dict.fromkeys(keys), ingested, strict=True)), self._setup(config)
+        by_key, setup = dict(zip(dict.fromkeys(keys), ingested, strict=True)), self.settings.setup(config)
         undated = {key: message.at is None for key, message in zip(keys, messages, strict=True)}
-        with self._queues.turn(space):
+        with self.queues.turn(space):
             with self.loaded.open([space]) as (view,):
                 held = _by_ref(view.vault, [key for key in by_key if isinstance(key, str)])
                 new = [each for key, each in by_key.items() if key not in held]
@@ -110,6 +121,6 @@ def _by_ref(vault: VaultStore, refs: Sequence[str]) -> dict[str | int, Memory]:
 
 def _succeeding(old: Memory, new: Ingested, undated: bool) -> Episode:
     """Writing again what a memory already holds does not make it newer."""
-    memory = dataclasses.replace(new.episode.memory, id=old.id)
-    as_before = dataclasses.replace(memory, at=old.at, offset=old.offset)
+    memory = replace(new.episode.memory, id=old.id)
+    as_before = replace(memory, at=old.at, offset=old.offset)
     return Episode(as_before if undated and as_before == old else memory, new.episode.passages)

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import tzinfo
 from itertools import islice
 from typing import Any
 
@@ -9,7 +11,6 @@ from fieldwalk.reports import Page, TurnSummary
 from runtime.config import FLAGS
 from runtime.filters import to_selection
 from runtime.revision import history
-from runtime.store.core import Core
 from runtime.store.selecting import scan_selected
 from runtime.store.turn_records import as_replied, read_result, whole_result
 from runtime.store.viewer import viewer
@@ -18,13 +19,19 @@ from vault.errors import InvalidInputError, NotFoundError
 from vault.log import Log, SpaceSummary
 from vault.log.memories import Listed, Position
 from vault.records import Link, Memory, Version
+from vault.spaces import Spaces
 from vault.terms import fold
 
 _CURSOR = re.compile(r"([0-9]{1,18})-([0-9]{1,9})")
 _SCAN = 1000
 
 
-class Browsing(Core):
+@dataclass(frozen=True)
+class Browser:
+    log: Log
+    loaded: Spaces
+    zone: tzinfo
+
     def spaces(self) -> list[SpaceSummary]:
         return self.log.spaces()
 
@@ -43,7 +50,7 @@ class Browsing(Core):
         words = fold(search or "").split()
         step = _SCAN if words else check_limit(limit) + 1
         after = _position(cursor)
-        if selection := to_selection(filter, self.base_config.zone):
+        if selection := to_selection(filter, self.zone):
             rows = scan_selected(self.log, self.loaded, space, selection, after, step, back=newest_first)
             rows = (row for row in rows if session in (None, row.memory.session))
         else:

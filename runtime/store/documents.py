@@ -1,18 +1,19 @@
-"""Whole documents: which a space holds, and erasing one."""
+"""Which documents a space holds."""
 
 from collections.abc import Iterator
-from functools import partial
+from dataclasses import dataclass
 from itertools import islice
 from urllib.parse import urldefrag
 
 from fieldwalk.reports import Page, StoredDocument
 from runtime.retrieve.origin import origin
-from runtime.store.forgetting import Forgetting, no_such_document
-from runtime.store.inputs import receipt_for
-from vault.log import Log, documents, targets
+from vault.log import Log, documents
 
 
-class Documents(Forgetting):
+@dataclass(frozen=True)
+class Documents:
+    log: Log
+
     def documents(
         self, space: str, *, limit: int = 100, cursor: str | None = None, name: str | None = None
     ) -> Page[StoredDocument]:
@@ -22,12 +23,6 @@ class Documents(Forgetting):
         )
         found = list(islice(wanted, limit + 1))
         return Page(found[:limit], found[limit - 1].id if len(found) > limit else None)
-
-    def forget_document(self, space: str, document_id: str, idempotency_key: str | None = None) -> None:
-        """A passage that a copy of the document also holds stays."""
-        receipt = receipt_for(idempotency_key, "forget document", document_id)
-        if not self._erase(space, receipt, partial(targets.document, space, document_id)):
-            raise no_such_document()
 
 
 def stored_documents(log: Log, space: str, after: str = "") -> Iterator[StoredDocument]:

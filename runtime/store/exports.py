@@ -9,12 +9,13 @@ from typing import Any
 from runtime.clock import in_utc
 from runtime.config import RuntimeConfig
 from runtime.config.sources import apply_settings
-from runtime.store import Imported, Journal, retry_on_conflict
 from runtime.store import export_format as form
 from runtime.store.browsing import scan
 from runtime.store.facts import fact_source
-from runtime.store.importing import Progress, ingest_in_steps
+from runtime.store.importing import Imported, Progress, ingest_in_steps
 from runtime.store.inputs import check_name
+from runtime.store.journal import Journal
+from runtime.store.retry import retry_on_conflict
 from runtime.store.setups import describe, ingest_settings
 from vault.errors import InvalidInputError
 from vault.log import Log

@@ -1,20 +1,29 @@
 """An operator's facts. Each value is a memory, and a new value retires the one before it."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
 from runtime.ingest import ingest
+from runtime.models import Embedder
 from runtime.store.inputs import check_name, receipt_for
-from runtime.store.remembering import Remembering
 from runtime.store.retry import retry_on_conflict
+from runtime.store.settings import LiveSettings
+from runtime.store.writer import Writer
 from vault.errors import NotFoundError
+from vault.log import Log
 from vault.log.codec import digest, new_id
 from vault.records import Memory
 
 
-class Facts(Remembering):
+@dataclass(frozen=True)
+class Facts:
+    log: Log
+    writer: Writer
+    settings: LiveSettings
+    embedder: Embedder
+
     @retry_on_conflict
     def put_fact(
         self,
@@ -32,8 +41,8 @@ class Facts(Remembering):
         receipt = receipt_for(idempotency_key, "fact", key, value, fact.metadata)
         if (earlier := self.log.earlier_reply(space, receipt)) is not None:
             return replace(fact, id=earlier["id"], at=datetime.fromisoformat(earlier["at"]))
-        config = self.config
-        with self._writing(space, ingest([fact], config, self.models.embedder), config) as pending:
+        config = self.settings.current()
+        with self.writer.writing(space, ingest([fact], config, self.embedder), config) as pending:
             pending.write.retire_sources([fact_source(key)])
             pending.store(source=fact_source(key))
             pending.write.acknowledge(receipt, {"id": fact.id, "at": fact.at})

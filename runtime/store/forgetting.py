@@ -1,23 +1,30 @@
 """Deletes. Once one returns, the text is in no file of the data folder and in no index of this process."""
 
+from dataclasses import dataclass
 from functools import partial
 
+import structlog
+
 from runtime.store.browsing import no_such_memory
-from runtime.store.core import Core
 from runtime.store.facts import fact_source, no_such_fact
 from runtime.store.inputs import receipt_for
 from runtime.store.previews import ErasurePreview, preview
 from runtime.store.retry import retry_on_conflict
-from vault.errors import InvalidInputError, NotFoundError
-from vault.log import targets
+from vault.errors import InvalidInputError, NotFoundError, StorageError
+from vault.log import Log, targets
 from vault.log.cramped import erase_with_room
 from vault.log.receipts import Receipt
 from vault.log.targets import Finder, Target
+from vault.spaces import Spaces
 from vault.text_caches import clear_text_caches
 
 
-class Forgetting(Core):
+@dataclass(frozen=True)
+class Eraser:
     """A delete repeated with its idempotency key succeeds again, and spares whatever was written since."""
+
+    log: Log
+    loaded: Spaces
 
     def forget(self, space: str, memory_id: str, idempotency_key: str | None = None) -> None:
         receipt = receipt_for(idempotency_key, "forget memory", memory_id)
@@ -29,6 +36,12 @@ class Forgetting(Core):
         receipt = receipt_for(idempotency_key, "forget fact", key)
         if not self._erase(space, receipt, partial(targets.source, space, fact_source(key))):
             raise no_such_fact()
+
+    def forget_document(self, space: str, document_id: str, idempotency_key: str | None = None) -> None:
+        """A passage that a copy of the document also holds stays."""
+        receipt = receipt_for(idempotency_key, "forget document", document_id)
+        if not self._erase(space, receipt, partial(targets.document, space, document_id)):
+            raise no_such_document()
 
     def forget_session(self, space: str, session: str, idempotency_key: str | None = None) -> None:
         """Erase a session's turns, its state and the memories said in it."""
@@ -66,6 +79,13 @@ class Forgetting(Core):
             case _:
                 raise InvalidInputError("give at most one of memory_id, fact, session and document_id")
         return preview(self.log, target or Target(space))
+
+    def finish_interrupted(self) -> None:
+        try:
+            self.log.purge()
+            self.loaded.purge()
+        except StorageError as error:
+            structlog.get_logger().warning("an interrupted erasure is still unfinished", code=error.code)
 
     @retry_on_conflict
     def _erase(self, space: str, receipt: Receipt | None, find: Finder) -> bool:

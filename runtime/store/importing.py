@@ -9,8 +9,10 @@ from runtime.ingest import Ingested, ingest
 from runtime.messages import Message
 from runtime.models import Embedder
 from runtime.store.inputs import check_name, receipt_for, to_memory
-from runtime.store.remembering import Remembering
 from runtime.store.retry import retry_on_conflict
+from runtime.store.settings import LiveSettings
+from runtime.store.writer import Writer
+from vault.log import Log
 from vault.log.codec import digest
 from vault.log.database import in_groups
 from vault.records import Memory
@@ -36,7 +38,13 @@ class Imported:
     replaced: int
 
 
-class Importing(Remembering):
+@dataclass(frozen=True)
+class Importer:
+    log: Log
+    writer: Writer
+    settings: LiveSettings
+    embedder: Embedder
+
     @retry_on_conflict
     def import_file(
         self,
@@ -55,13 +63,13 @@ class Importing(Remembering):
             return Imported(*earlier)
         known = self.log.memories.known_keys(space, list(messages))
         new = [key for key in messages if key not in known]
-        config, now = self.config, datetime.now(UTC)
-        memories = [to_memory(messages[key], now, self.base_config.zone) for key in new]
+        config, now = self.settings.current(), datetime.now(UTC)
+        memories = [to_memory(messages[key], now, self.settings.base.zone) for key in new]
         if progress:
             progress(len(entries) - len(new))
-        ingested = ingest_in_steps(memories, config, self.models.embedder, progress)
+        ingested = ingest_in_steps(memories, config, self.embedder, progress)
         document = None if source is None else source_id(source)
-        with self._writing(space, ingested, config) as pending:
+        with self.writer.writing(space, ingested, config) as pending:
             pending.write.expect_keys(list(messages), known)
             replaced = pending.write.set_document(document, messages) if document else 0
             pending.store(source=document, keys=new)

@@ -7,10 +7,13 @@ from typing import Any
 from runtime.clock import offset_of
 from runtime.ingest import ingest
 from runtime.messages import Outcome
-from runtime.store.remembering import Remembering
+from runtime.models import Embedder
 from runtime.store.retry import retry_on_conflict
+from runtime.store.settings import LiveSettings
 from runtime.store.turn_records import local_time_of
 from runtime.store.withholding import find_shown
+from runtime.store.writer import Writer
+from vault.log import Log
 from vault.log.codec import new_id
 from vault.log.mentions import used_by
 from vault.log.turns import Turn
@@ -23,7 +26,13 @@ class RecordedReply:
     details: Mapping[str, Any]
 
 
-class Replies(Remembering):
+@dataclass(frozen=True)
+class LlmReplies:
+    log: Log
+    writer: Writer
+    settings: LiveSettings
+    embedder: Embedder
+
     @retry_on_conflict
     def record_reply(
         self,
@@ -44,7 +53,7 @@ class Replies(Remembering):
         turn = self.log.turns.get(space, turn_id)
         if turn is None or turn.erased or turn.reply:
             return None
-        config = self.config
+        config = self.settings.current()
         remember = remember and not self._drew_on_others(space, turn)
         memory = Memory(
             new_id("mem"),
@@ -54,10 +63,10 @@ class Replies(Remembering):
             session=turn.session,
             offset=offset_of(local_time_of(turn)),
         )
-        ingested = ingest([memory], config, self.models.embedder) if remember and text.strip() else []
+        ingested = ingest([memory], config, self.embedder) if remember and text.strip() else []
         memory_id = memory.id if ingested else None
         reply = {"text": text, "outcome": outcome, "details": details or {}}
-        with self._writing(space, ingested, config) as pending:
+        with self.writer.writing(space, ingested, config) as pending:
             if not pending.write.add_reply(turn_id, reply, memory_id):
                 return None
             pending.store()

@@ -1,14 +1,14 @@
 """Which conversations a space holds."""
 
 import re
+from dataclasses import dataclass
 from datetime import datetime
 
 from fieldwalk.reports import Page, SessionSummary
 from runtime.store.browsing import check_limit
-from runtime.store.core import Core
 from runtime.store.viewer import viewer
 from vault.errors import InvalidInputError
-from vault.log import sessions
+from vault.log import Log, sessions
 
 _CURSOR = re.compile(r"([0-9T:.-]{19,26})_([0-9]{1,9})")
 _UTC = "+00:00"
@@ -16,7 +16,10 @@ _LATEST = f"9999-12-31T23:59:59.999999{_UTC}"
 _TITLE_CHARS = 200
 
 
-class Sessions(Core):
+@dataclass(frozen=True)
+class Sessions:
+    log: Log
+
     def sessions(self, space: str, *, limit: int = 100, cursor: str | None = None) -> Page[SessionSummary]:
         """Those with a memory, or with a turn that the viewer sees. The latest come first."""
         author, (until, skip) = None if viewer().all_turns else viewer().key_id, _position(cursor)

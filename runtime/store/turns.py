@@ -8,21 +8,24 @@ from dataclasses import dataclass, replace
 from runtime.clock import in_utc, local_time, offset_of
 from runtime.ingest import Digestion, Ingested, digest, ingest
 from runtime.messages import TurnRequest, TurnResult
+from runtime.models import Models
 from runtime.scene import Decision, Scene
-from runtime.store.core import Core
 from runtime.store.inputs import check_name, receipt_for
+from runtime.store.settings import LiveSettings
 from runtime.store.turn_records import citable, read_result, request_record, resent_keys, result_record
 from runtime.store.viewer import viewer
 from runtime.store.withholding import find_shown
 from runtime.understand.acts import Utterance
 from runtime.understand.turns import understand
 from vault.errors import ConflictError
+from vault.locks import Queues
+from vault.log import Log
 from vault.log.codec import new_id
 from vault.log.receipts import Receipt
 from vault.log.turns import Session, Turn
 from vault.log.writes import Addition
 from vault.records import Memory
-from vault.spaces import staged
+from vault.spaces import Spaces, staged
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +50,14 @@ class _Basis:
     digestion: Digestion | None
 
 
-class Turns(Core):
+@dataclass(frozen=True)
+class TurnRecorder:
+    log: Log
+    loaded: Spaces
+    queues: Queues
+    settings: LiveSettings
+    models: Models
+
     def earlier_reply(self, request: TurnRequest) -> TurnResult | None:
         """The result of the turn that first used this request's idempotency key."""
         earlier = self.log.earlier_reply(request.space, _receipt(request))
@@ -66,7 +76,7 @@ class Turns(Core):
         space, names = request.space, spaces_read(request)
         name = new_id("ses") if request.session is None else check_name(request.session, "session")
         utterance = understand(request)
-        with self._queues.turn((space, name)), ExitStack() as writer, ExitStack() as vaults:
+        with self.queues.turn((space, name)), ExitStack() as writer, ExitStack() as vaults:
             stored = Session() if request.session is None else self.log.turns.session(space, name)
             session = viewer().resume(stored)
             scene = self._empty_scene(request, utterance, name, session)
@@ -74,7 +84,7 @@ class Turns(Core):
             told = self._ingest(scene) if utterance.keeps and request.remember else []
             ingest_ms = _since(started)
             if told:
-                writer.enter_context(self._queues.turn(space))
+                writer.enter_context(self.queues.turn(space))
             staging = bool(told and utterance.tells and utterance.asks)
             views = vaults.enter_context(self.loaded.open(names, changing=space if staging else None))
             scene = replace(scene, vaults=tuple(view.vault for view in views))
@@ -111,7 +121,7 @@ class Turns(Core):
         return self.open_scene(TurnRequest("", space, session, remember=False))
 
     def _empty_scene(self, request: TurnRequest, utterance: Utterance, name: str, session: Session) -> Scene:
-        config = self.config
+        config = self.settings.current()
         at = local_time(request.at, config.zone)
         return Scene(
             new_id("turn"),
@@ -141,7 +151,7 @@ class Turns(Core):
 
     def _commit(self, scene: Scene, basis: _Basis, decision: Decision) -> TurnResult:
         started = time.perf_counter()
-        request, setup = scene.request, self._setup(scene.config)
+        request, setup = scene.request, self.settings.setup(scene.config)
         result = replace(decision.result, memory_id=scene.told.id if scene.told else None)
         turn = Turn(
             *(scene.turn_id, scene.session, basis.session.epoch, in_utc(scene.at), setup, result.memory_id),

@@ -8,11 +8,15 @@ from datetime import UTC, datetime
 from runtime.config import RuntimeConfig
 from runtime.ingest import Ingested, digest, ingest
 from runtime.messages import Message
-from runtime.store.core import Core
+from runtime.models import Embedder
 from runtime.store.inputs import as_body, check_name, receipt_for, to_memory
 from runtime.store.retry import retry_on_conflict
+from runtime.store.settings import LiveSettings
+from vault.locks import Queues
+from vault.log import Log
 from vault.log.writes import Addition, Write
 from vault.records import Link
+from vault.spaces import Spaces
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +38,14 @@ class Pending:
         self.write.add(additions, self.links, self.digestion)
 
 
-class Remembering(Core):
+@dataclass(frozen=True)
+class Writer:
+    log: Log
+    loaded: Spaces
+    queues: Queues
+    settings: LiveSettings
+    embedder: Embedder
+
     @retry_on_conflict
     def remember(
         self, space: str, messages: Sequence[Message], idempotency_key: str | None = None
@@ -42,25 +53,25 @@ class Remembering(Core):
         """Store messages in spoken order, all or none, and return their ids."""
         check_name(space, "space")
         now = datetime.now(UTC)
-        memories = [to_memory(message, now, self.base_config.zone) for message in messages]
+        memories = [to_memory(message, now, self.settings.base.zone) for message in messages]
         receipt = receipt_for(idempotency_key, "memories", *map(as_body, messages))
         if (earlier := self.log.earlier_reply(space, receipt)) is not None:
             return list(earlier)
         ids = [memory.id for memory in memories]
         if memories:
-            config = self.config
-            with self._writing(space, ingest(memories, config, self.models.embedder), config) as pending:
+            config = self.settings.current()
+            with self.writing(space, ingest(memories, config, self.embedder), config) as pending:
                 pending.store()
                 pending.write.acknowledge(receipt, ids)
         return ids
 
     @contextmanager
-    def _writing(self, space: str, ingested: Sequence[Ingested], config: RuntimeConfig) -> Iterator[Pending]:
+    def writing(self, space: str, ingested: Sequence[Ingested], config: RuntimeConfig) -> Iterator[Pending]:
         """A space's writers queue here, so that each digests what the one before it stored."""
-        setup, embedder = self._setup(config), self.models.embedder.identity
+        setup, embedder = self.settings.setup(config), self.embedder.identity
         links: Sequence[Link] = ()
         state = None
-        with self._queues.turn(space):
+        with self.queues.turn(space):
             if any(each.digest for each in ingested):
                 with self.loaded.open([space]) as (view,):
                     digestion = digest(ingested, view.vault, view.digestion, config)
