@@ -1,9 +1,11 @@
 """The briefing: all that bears on a turn, within a budget, for whoever answers it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from runtime.field import FieldState
-from runtime.retrieve.lines import Line, write_briefing
+from runtime.retrieve.lines import Line, write_briefing, write_line
+from runtime.retrieve.offers import Offer
 from runtime.retrieve.packing import pack
 from runtime.retrieve.tokens import estimate_tokens
 from runtime.retrieve.worth import best_offers, weigh
@@ -13,7 +15,7 @@ from runtime.understand.wording import chance_that
 from runtime.walk import Ranking
 
 _TOKENS_PER_HIT = 20
-_FEWEST_HITS = 64
+_FEWEST_HITS = 96
 _ENDING = 400
 
 
@@ -29,14 +31,20 @@ class Briefing:
 def brief(field: FieldState, ranking: Ranking, shelf: Shelf, scene: Scene, budget: int) -> Briefing:
     """Filled by worth, then set out by time. The turn's own memory is left out."""
     today, asker = scene.at, scene.request.speaker
-    depth = max(budget // _TOKENS_PER_HIT, _FEWEST_HITS)
-    lookup = chance_that("looks_up", scene.request.text[-_ENDING:])
-    hits = weigh(field, ranking, shelf, scene.models.embedder, depth, lookup)
-    offers = (each for each in best_offers(field, hits, shelf) if each.hit.memory != scene.told)
+    own, depth = scene.told and scene.told.id, max(budget // _TOKENS_PER_HIT, _FEWEST_HITS)
+    offers = (each for each in offers_for(field, ranking, shelf, scene, depth) if each.hit.memory.id != own)
     room = budget - estimate_tokens(write_briefing([], today, asker))
-    written = pack(offers, room, ranking.superseded)
-    if not written:
+    packed = pack(offers, room, ranking.superseded)
+    if not packed:
         return Briefing()
-    lines = sorted(written, key=lambda line: (line.memory.at, line.space, line.order))
-    text = write_briefing([written[line] for line in lines], today, asker)
+    lines = sorted(packed, key=lambda line: (line.memory.at, line.space, line.order))
+    text = write_briefing(list(map(write_line, lines)), today, asker)
     return Briefing(text, estimate_tokens(text), tuple(lines))
+
+
+def offers_for(
+    field: FieldState, ranking: Ranking, shelf: Shelf, scene: Scene, depth: int
+) -> Iterator[Offer]:
+    """Best first, from a recall of `depth` hits. The turn's own memory is among them."""
+    lookup = chance_that("looks_up", scene.request.text[-_ENDING:])
+    return best_offers(field, weigh(field, ranking, shelf, scene.models.embedder, depth, lookup), shelf)

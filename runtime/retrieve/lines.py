@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime, time
+from functools import lru_cache
 
+from runtime.retrieve.tokens import estimate_tokens
 from runtime.understand.dates import dates_in, spell, weekday
 from vault.field import Span
 from vault.records import Memory
@@ -39,8 +41,14 @@ class Line:
 
     @property
     def quotes(self) -> list[str]:
-        parts = (part for span in self.spans for part in _POSING.split(self.memory.text[slice(*span)]))
-        return [quote for part in parts if (quote := part.strip())]
+        return [quote for span in self.spans for quote in _quoted(self.memory, span).quotes]
+
+
+@dataclass(frozen=True, slots=True)
+class _Quoted:
+    quotes: tuple[str, ...]
+    notes: tuple[str, ...]
+    tokens: int
 
 
 def joined(spans: Iterable[Span], text: str) -> tuple[Span, ...]:
@@ -60,18 +68,43 @@ def write_briefing(written: Sequence[str], today: datetime, asker: str | None) -
 
 
 def write_line(line: Line) -> str:
-    memory, body = line.memory, GAP.join(line.quotes)
-    notes = [*_calendar_notes(body, memory), *([CHANGED] if line.superseded else [])]
-    return " ".join([f"[{_day(memory.local)}, {_source(memory)}]", body, *notes])
+    memory = line.memory
+    notes = dict.fromkeys(note for span in line.spans for note in _quoted(memory, span).notes)
+    label, _ = _label(memory.local.date(), _source(memory))
+    return " ".join([label, GAP.join(line.quotes), *notes, *([CHANGED] if line.superseded else [])])
 
 
-def _calendar_notes(quoted: str, memory: Memory) -> list[str]:
-    """A document's "tomorrow" is seldom the day after it was imported."""
-    if memory.role not in ("user", "assistant"):
-        return []
-    mentions = (each for each in dates_in(quoted, memory.local) if each.relative)
-    dated = (each for each in mentions if each.absolute != spell(memory.local))
-    return list(dict.fromkeys(f"({quoted[each.start : each.end]} = {each.absolute})" for each in dated))
+def tokens_of(line: Line) -> int:
+    """At least what the written line and its line break take, without writing it."""
+    memory = line.memory
+    _, label = _label(memory.local.date(), _source(memory))
+    quoted = sum(_quoted(memory, span).tokens + 1 for span in line.spans)
+    return label + quoted + (estimate_tokens(f" {CHANGED}") if line.superseded else 0)
+
+
+def _quoted(memory: Memory, span: Span) -> _Quoted:
+    """A document's "tomorrow" is seldom the day after it was imported, so it gets no calendar notes."""
+    spoken = memory.role in ("user", "assistant")
+    return _quote(memory.text[slice(*span)], memory.local.date() if spoken else None)
+
+
+@lru_cache(maxsize=8192)
+def _quote(text: str, said: date | None) -> _Quoted:
+    quotes = tuple(filter(None, map(str.strip, _POSING.split(text))))
+    body = GAP.join(quotes)
+    notes = tuple(_calendar_notes(body, datetime.combine(said, time()))) if said else ()
+    return _Quoted(quotes, notes, estimate_tokens(" ".join(["", body, *notes])))
+
+
+def _calendar_notes(quoted: str, said: datetime) -> Iterable[str]:
+    dated = (each for each in dates_in(quoted, said) if each.relative and each.absolute != spell(said))
+    return dict.fromkeys(f"({quoted[each.start : each.end]} = {each.absolute})" for each in dated)
+
+
+@lru_cache(maxsize=4096)
+def _label(day: date, source: str) -> tuple[str, int]:
+    label = f"[{_day(datetime.combine(day, time()))}, {source}]"
+    return label, estimate_tokens(label)
 
 
 def _source(memory: Memory) -> str:

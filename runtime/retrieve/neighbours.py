@@ -1,16 +1,36 @@
-"""The messages beside a hit that it leans on, or that lean on it."""
+"""The memories that go with a hit: those beside it that it leans on, and those that share a rare word."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Container, Iterator, Sequence
 from datetime import timedelta
 
 from runtime.revision.cues import is_correction
+from runtime.shelf import Shelf
 from runtime.understand.reference import leans_back
+from vault.field import Hit
 from vault.records import Memory
 from vault.store import VaultStore
+from vault.terms import terms
 
 _CLIPPED = 80
 _OPENING = 200
 _SAME_SITTING = timedelta(minutes=10)
+_WITH_LINKS = 3
+_RARE = 8
+_FADING = 3.0
+
+
+def linked_to(ranked: Sequence[tuple[Hit, float]], asked: Container[str], shelf: Shelf) -> dict[str, float]:
+    """From 0 to 1 by memory id. "Rohit reviews my code" brings "Rohit has left", whatever was asked."""
+    links: dict[str, float] = {}
+    for hit, score in ranked[:_WITH_LINKS]:
+        vault, weight = shelf.vault_of(hit.memory), math.exp((score - ranked[0][1]) / _FADING)
+        for term in set(terms(hit.memory.text[slice(*hit.spans[0])])):
+            if term not in asked and 1 < vault.frequency(term) <= _RARE:
+                strength = weight * vault.rarity(term)
+                for other in {memory.id for memory, _, _ in vault.holding(term, _RARE)} - {hit.memory.id}:
+                    links[other] = max(links.get(other, 0.0), strength)
+    return links
 
 
 def neighbours_of(memory: Memory, vault: VaultStore) -> Iterator[Memory]:

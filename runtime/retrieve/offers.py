@@ -1,9 +1,10 @@
 """What a recalled memory offers a briefing: its parts, each with a worth."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
-from runtime.retrieve.units import unit_around
+from runtime.retrieve.units import QUESTION_MARKS, unit_around
 from runtime.understand.reference import leans_back
 from runtime.understand.sentences import LONGEST_SENTENCE, sentence_spans
 from vault.field import Hit, Span
@@ -26,6 +27,15 @@ class Offer:
     worth: float
 
 
+@dataclass(frozen=True, slots=True)
+class _Sentence:
+    start: int
+    end: int
+    terms: frozenset[str]
+    asks: bool
+    leans: bool
+
+
 def offers_of(hit: Hit, worth: float, wanted: Mapping[str, float]) -> Iterator[Offer]:
     """None is worth more than the hit. `wanted` weighs the terms of the turn.
 
@@ -35,44 +45,49 @@ def offers_of(hit: Hit, worth: float, wanted: Mapping[str, float]) -> Iterator[O
     if memory.role != "document" and len(memory.text) <= WHOLE_MESSAGE:
         yield Offer(hit, ((0, len(memory.text)),), worth)
         return
-    for passage in hit.apart()[:_PASSAGES]:
-        sentences = _sentences(memory.text, passage.spans[0])
-        costs = _costs([memory.text[slice(*span)] for span in sentences], wanted)
-        for span, cost in zip(sentences, costs, strict=True):
+    scores = [hit.score, *(score for score, _ in hit.further)]
+    for (start, end), score in zip(hit.spans[:_PASSAGES], scores, strict=False):
+        low = max(start - LONGEST_SENTENCE, 0)
+        sentences = _sentences(memory.text[low : end + LONGEST_SENTENCE], start - low, end - low)
+        for sentence, cost in zip(sentences, _costs(sentences, wanted), strict=True):
+            span = low + sentence.start, low + sentence.end
             whole = memory.role == "document" and not cost
             choices = (unit_around(memory, *span), span) if whole else (span,)
-            yield Offer(hit, choices, worth + passage.score - hit.score - cost)
+            yield Offer(hit, choices, worth + score - hit.score - cost)
 
 
-def _costs(texts: list[str], wanted: Mapping[str, float]) -> list[float]:
+def _costs(sentences: Sequence[_Sentence], wanted: Mapping[str, float]) -> list[float]:
     """How far each sentence falls behind its passage. The best does not, nor by much in a short one."""
-    if len(texts) < 2:
-        return [0.0] * len(texts)
-    length = min(sum(map(len, texts)) / LONG_PASSAGE, 1.0)
+    if len(sentences) < 2:
+        return [0.0] * len(sentences)
+    length = min((sentences[-1].end - sentences[0].start) / LONG_PASSAGE, 1.0)
     costs = [
-        length * (FURTHER_SENTENCE + OFF_TOPIC * (1 - share)) + ASKING * text.endswith("?") * (1 - share / 2)
-        for text, share in zip(texts, _shares(texts, wanted), strict=True)
+        length * (FURTHER_SENTENCE + OFF_TOPIC * (1 - share)) + ASKING * each.asks * (1 - share / 2)
+        for each, share in zip(sentences, _shares(sentences, wanted), strict=True)
     ]
     least = min(costs)
     return [0.0 if cost == least else cost for cost in costs]
 
 
-def _sentences(text: str, passage: Span) -> list[Span]:
-    """The whole sentences that the passage touches."""
-    start, end = passage
-    low = max(start - LONGEST_SENTENCE, 0)
-    spans = ((low + first, low + last) for first, last in sentence_spans(text[low : end + LONGEST_SENTENCE]))
-    return [(first, last) for first, last in spans if first < end and last > start]
+@lru_cache(maxsize=2048)
+def _sentences(text: str, start: int, end: int) -> tuple[_Sentence, ...]:
+    """The whole sentences that a passage of the text touches."""
+    return tuple(
+        _Sentence(first, last, frozenset(terms(said)), said.endswith(QUESTION_MARKS), leans_back(said))
+        for first, last in sentence_spans(text)
+        if first < end and last > start
+        for said in [text[first:last]]
+    )
 
 
-def _shares(texts: list[str], wanted: Mapping[str, float]) -> list[float]:
+def _shares(sentences: Sequence[_Sentence], wanted: Mapping[str, float]) -> list[float]:
     """How much of the turn each sentence meets, beside the one that meets most.
 
     A sentence that leans on the one before shares in its match.
     """
-    met = [sum(wanted.get(term, 0.0) for term in set(terms(text))) for text in texts]
+    met = [sum(weight for term, weight in wanted.items() if term in each.terms) for each in sentences]
     for number in range(1, len(met)):
-        if met[number - 1] > met[number] and leans_back(texts[number]):
+        if met[number - 1] > met[number] and sentences[number].leans:
             met[number] = 0.9 * met[number - 1]
     most = max(met, default=0.0) or 1.0
     return [each / most for each in met]

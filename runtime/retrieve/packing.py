@@ -1,11 +1,9 @@
 """Filling a token budget with the offers that are worth most."""
 
 from collections.abc import Container, Iterable
-from dataclasses import replace
 
-from runtime.retrieve.lines import Line, joined, write_line
+from runtime.retrieve.lines import Line, joined, tokens_of
 from runtime.retrieve.offers import Offer
-from runtime.retrieve.tokens import estimate_tokens
 from vault.field import Span
 from vault.terms import fold
 
@@ -13,12 +11,12 @@ _SHORTEST_LINE = 12
 _MOST_MISFITS = 8
 
 
-def pack(offers: Iterable[Offer], budget: int, superseded: Container[str]) -> dict[Line, str]:
-    """Each line with its written form. `offers` come best first.
+def pack(offers: Iterable[Offer], budget: int, superseded: Container[str]) -> list[Line]:
+    """`offers` come best first.
 
     The same words are taken once for each day and speaker, and the same question once in all.
     """
-    taken: dict[str, tuple[Line, str, int]] = {}
+    taken: dict[str, tuple[Line, int]] = {}
     said: set[object] = set()
     misfits = 0
     for offer in offers:
@@ -27,19 +25,18 @@ def pack(offers: Iterable[Offer], budget: int, superseded: Container[str]) -> di
         hit, memory = offer.hit, offer.hit.memory
         if (wording := _wording(offer)) in said:
             continue
-        empty = Line(hit.space, memory, (), hit.order, offer.worth, memory.id in superseded)
-        line, _, paid = taken.get(memory.id, (empty, "", 0))
+        before, paid = taken.get(memory.id, (None, 0))
+        spans, worth = (before.spans, before.worth) if before else ((), offer.worth)
         for span in offer.choices if taken else (*offer.choices, *_shortened(offer.choices[-1], memory.text)):
-            longer = replace(line, spans=joined([*line.spans, span], memory.text))
-            written = write_line(longer)
-            cost = estimate_tokens(written) + 1
-            if cost - paid <= budget and longer.quotes:
-                taken[memory.id], budget = (longer, written, cost), budget + paid - cost
+            longer = joined([*spans, span], memory.text)
+            line = Line(hit.space, memory, longer, hit.order, worth, memory.id in superseded)
+            if (cost := tokens_of(line)) - paid <= budget and line.quotes:
+                taken[memory.id], budget = (line, cost), budget + paid - cost
                 said.add(wording)
                 break
         else:
             misfits += 1
-    return {line: written for line, written, _ in taken.values()}
+    return [line for line, _ in taken.values()]
 
 
 def _wording(offer: Offer) -> object:

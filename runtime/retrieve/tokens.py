@@ -2,11 +2,12 @@
 
 import re
 
-# Each match is about one token of the common byte-pair vocabularies. None spans white space, so the counts of
-# lines add up to the count of the whole.
+# Each match is about one token of today's byte-pair vocabularies: a word with the space or mark before it,
+# three digits, a run of marks, a line break, an indent, three Cyrillic letters, or any other character.
+# A word breaks at j and z, which mark the languages whose words those vocabularies cut up more.
 _TOKEN = re.compile(
-    r"[A-Z]?[a-z]{1,9}(?!\d)|[A-Za-z]{1,2}|\d{1,2}|'[a-z]{1,2}\b|[!-/:-@\[-`{-~]{1,2}|\n| {2,8}"
-    r"|[\u0400-\u04ff]{1,3}|\S"
+    r"[ _.(/-]?(?:[A-Z]?[a-z][a-ik-y]{0,8}(?!\d)|[A-Z]{3,4}(?![a-z\d])|[A-Za-z]{1,2})|\d{1,3}|'[a-z]{1,2}\b"
+    r"| ?[!-/:-@\[-`{-~]{1,3}|\n+| (?=\d)|[ \t]{2,16}|[\u0400-\u04ff]{1,3}|\S"
 )
 _TWO_TOKENS = re.compile("[\U00010000-\U0010ffff]")
 

@@ -1,29 +1,36 @@
 """What each memory is worth to a briefing, on the scale of recall scores."""
 
 import heapq
+import math
 from collections.abc import Iterator, Sequence
 from itertools import count
 
 from runtime.field import FieldState
 from runtime.field.rotation import rotate
 from runtime.models import Embedder
-from runtime.retrieve.neighbours import neighbours_of
+from runtime.retrieve.neighbours import linked_to, neighbours_of
 from runtime.retrieve.offers import Offer, offers_of
-from runtime.retrieve.personal import personal_axis
+from runtime.retrieve.personal import PersonalAxis, personal_axis
 from runtime.shelf import Shelf
 from runtime.walk import Ranking
 from vault.field import Field, Hit
 
 Weighed = tuple[Hit, float]
+Blend = tuple[float, float]
+"""A weight in a request for help, and in a lookup of something told."""
 
-LEADING = 3.0
-CLOSENESS = 2.0
-PERSONAL = 4.4
-PERSONAL_IN_A_LOOKUP = 0.0
-"""A lookup only holds small talk back: what is personal beyond this position gains nothing more."""
-TOWARD_PERSONAL = 0.4
+RECALLED: Blend = (0.3, 1.0)
+PERSONAL: Blend = (10.0, 3.0)
+CLOSENESS = 6.0
+CLOSENESS_OF_OTHERS = 2.0
+"""Where the turn names a speaker: the name is in the turn's vector, and not in those of their messages."""
+LEADING = 5
+LINKED = 2.0
+LENGTH = 2.0
+FULL_LENGTH = 120
 NEIGHBOUR = 0.5
-_SURELY = 0.9
+TOWARD_PERSONAL = 0.4
+_SURELY = 0.8
 _USUAL_CLOSENESS = 0.7
 _WITH_NEIGHBOURS = 8
 _PERSONAL_HITS = 32
@@ -34,28 +41,47 @@ def weigh(
 ) -> list[Weighed]:
     """Best first: the walk's ranking, a deeper recall, and what the speaker has said of themselves.
 
-    `lookup` is the chance that the turn asks for something that was told.
+    `lookup` is the chance that the turn asks for something that was told. Past its first few hits a recall
+    ranks chatter with a stray keyword above a paraphrase, so the vector and a message's length count again.
     """
-    scored = {hit.memory.id: (hit, hit.score) for hit in shelf.recall_wide(field, depth)}
     axis = personal_axis(embedder) if embedder.dimension else None
-    most_personal = 0.5 + lookup * (PERSONAL_IN_A_LOOKUP - 0.5)
-    if axis and lookup < _SURELY and len(scored) < sum(map(len, shelf.vaults)):
-        least = min((score for _, score in scored.values()), default=0.0)
-        vector, _ = rotate(field.F, axis.direction, TOWARD_PERSONAL)
-        for hit in shelf.recall_wide(
-            Field(vector, scale=field.scale, speakers=field.speakers), _PERSONAL_HITS
-        ):
-            scored.setdefault(hit.memory.id, (hit, least))
-    for place, (hit, score) in enumerate(ranking.hits, 1):
-        scored[hit.memory.id] = hit, score + LEADING / place
+    scored = _recalled(field, shelf, depth, axis if lookup < _SURELY else None)
+    scored |= {hit.memory.id: (hit, score) for hit, score in ranking.hits}
+    links = linked_to(ranking.hits, dict(field.terms), shelf)
+    recalled, personal = (helping + lookup * (asking - helping) for helping, asking in (RECALLED, PERSONAL))
+    close = CLOSENESS_OF_OTHERS if field.speakers else CLOSENESS
 
     def worth(hit: Hit, score: float) -> float:
+        length = math.log(min((len(hit.memory.text) + 1) / FULL_LENGTH, 1))
+        total = recalled * score + LINKED * links.get(hit.memory.id, 0.0) + LENGTH * length
         if hit.vector is None or axis is None:
-            return score + CLOSENESS * _USUAL_CLOSENESS
+            return total + close * _USUAL_CLOSENESS
         closeness = (float((hit.vector * field.F).sum()) - field.scale.floor) / field.scale.span
-        return score + CLOSENESS * closeness + PERSONAL * min(axis.position(hit), most_personal)
+        return total + close * closeness + personal * axis.position(hit)
 
-    return sorted(((hit, worth(hit, score)) for hit, score in scored.values()), key=lambda pair: -pair[1])
+    return _led_by(ranking, {key: (hit, worth(hit, score)) for key, (hit, score) in scored.items()})
+
+
+def _led_by(ranking: Ranking, weighed: dict[str, Weighed]) -> list[Weighed]:
+    """The walk's best stays first, and its next few take at least every second place."""
+    levels = sorted((worth for _, worth in weighed.values()), reverse=True)[::2]
+    led = {
+        hit.memory.id: (hit, max(level, weighed[hit.memory.id][1]))
+        for (hit, _), level in zip(ranking.hits[:LEADING], levels, strict=False)
+    }
+    others = (pair for key, pair in weighed.items() if key not in led)
+    return sorted([*led.values(), *others], key=lambda pair: -pair[1])
+
+
+def _recalled(field: FieldState, shelf: Shelf, depth: int, axis: PersonalAxis | None) -> dict[str, Weighed]:
+    scored = {hit.memory.id: (hit, hit.score) for hit in shelf.recall_wide(field, depth)}
+    if axis and len(scored) < sum(map(len, shelf.vaults)):
+        least = min((score for _, score in scored.values()), default=0.0)
+        vector, _ = rotate(field.F, axis.direction, TOWARD_PERSONAL)
+        leaning = Field(vector, scale=field.scale, speakers=field.speakers)
+        for hit in shelf.recall_wide(leaning, _PERSONAL_HITS):
+            scored.setdefault(hit.memory.id, (hit, least))
+    return scored
 
 
 def best_offers(field: FieldState, hits: Sequence[Weighed], shelf: Shelf) -> Iterator[Offer]:

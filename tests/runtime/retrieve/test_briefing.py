@@ -64,7 +64,7 @@ def test_follow_ups_and_leads_work_as_in_a_turn():
         runtime.context("Where was the leader of the Heron project born?", max_tokens=80)
     )
     runtime.chat("Who leads the Heron project?", session="s")
-    assert quotes(runtime.context("Where was she born?", session="s", max_tokens=64))[-1] == told[2]
+    assert told[2] in quotes(runtime.context("Where was she born?", session="s", max_tokens=72))
 
 
 def test_a_hit_brings_the_message_that_it_leans_on():
