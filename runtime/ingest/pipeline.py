@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from runtime.config import RuntimeConfig
+from runtime.field import committed_vector
 from runtime.ingest.chunkers import CHUNKERS, Ruler, Span
 from runtime.ingest.observation import OBSERVATIONS
 from runtime.ingest.salience import SALIENCE, prune
@@ -81,3 +82,17 @@ class IngestionPipeline:
         rows = list(vectors.values())
         drifts = OBSERVATIONS[self.config.observation](rows[0] if field is None else field, rows)
         return dict(zip(vectors, drifts, strict=True))
+
+
+def ingest(
+    memories: Sequence[Memory], config: RuntimeConfig, embedder: Embedder, dialogue: bytes | None = None
+) -> list[Ingested]:
+    """`dialogue` is the saved state of the session that drift is measured against."""
+    pipeline = IngestionPipeline(config, embedder)
+
+    def plan(memory: Memory) -> Plan:
+        if memory.role in ("document", "fact"):
+            return pipeline.chunked(memory)
+        return pipeline.pruned(memory) if config.use_ingestion_pipeline else pipeline.whole(memory)
+
+    return pipeline.run([plan(memory) for memory in memories], committed_vector(dialogue, embedder.dimension))

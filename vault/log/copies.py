@@ -5,9 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from vault.errors import ConflictError, InvalidInputError
-from vault.log import Log
 from vault.log.database import Transaction, slots
 from vault.log.folder import LOG_FILE, PARTIAL_FILE
+from vault.log.log import Log
 from vault.log.schema import TABLES
 from vault.log.sqlite import SqliteDatabase
 

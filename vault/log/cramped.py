@@ -5,7 +5,7 @@ from functools import partial
 from typing import TypeVar
 
 from vault.errors import StorageError
-from vault.log import Log
+from vault.log.log import Log
 from vault.log.receipts import Receipt
 from vault.log.retention import drop_turns
 from vault.log.targets import Finder, Target

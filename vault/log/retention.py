@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from vault.log import Log
 from vault.log.codec import first_id, unpack
 from vault.log.database import Transaction, slots
 from vault.log.erasure import owe_purge
+from vault.log.log import Log
 from vault.log.mentions import Place, replies_from
 
 _PER_STEP = 200
