@@ -11,6 +11,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
+from runtime.models import word_table
 from runtime.models.checkpoint import Checkpoint
 from runtime.models.sharing import CORES, LONG_SECONDS
 from vault.errors import ModelError
@@ -35,9 +36,11 @@ class Network:
         options.log_severity_level = 3
         onnxruntime.disable_telemetry_events()
         try:
-            self._session = onnxruntime.InferenceSession(
-                checkpoint.graph(head), options, ["CPUExecutionProvider"]
-            )
+            graph = checkpoint.graph(head)
+            self._words = None if isinstance(graph, bytes) else word_table.WordTable(graph, checkpoint.config)
+            if self._words:
+                options.add_initializer(word_table.NAME, self._words.value)
+            self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
             self.tokenizer = Tokenizer.from_file(str(checkpoint.folder / "tokenizer.json"))
         except Exception as error:  # these libraries raise bare exceptions
             raise ModelError(f"cannot load the model {checkpoint.name!r}: {error}") from error
@@ -55,6 +58,8 @@ class Network:
     def run(self, ids: Sequence[int], types: Sequence[int] | None = None) -> Vector:
         inputs = {"ids": np.array([ids], np.int32), "types": np.array([types or [0] * len(ids)], np.int32)}
         output: Vector = self._session.run(None, inputs)[0][0]
+        if self._words:
+            self._words.release_if_due()
         return output
 
     def map(self, work: Callable[[T], R], items: Sequence[T]) -> list[R]:
