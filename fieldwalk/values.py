@@ -85,7 +85,10 @@ class StoredFact:
 
 @dataclass(frozen=True, slots=True)
 class Citation:
-    """A source of a reply. `quote` is a verbatim part of the memory. `day` is its speaker's date."""
+    """A source of a reply. `quote` is a verbatim part of the memory. `day` is its speaker's date.
+
+    `title` is its document's, `section` the headings above it there, and `url` the link to them.
+    """
 
     memory_id: str
     ref: str | None
@@ -94,6 +97,9 @@ class Citation:
     at: datetime
     space: str
     day: date | None = None
+    title: str | None = None
+    section: str | None = None
+    url: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,6 +174,9 @@ class ContextItem:
     role: str
     at: datetime
     superseded: bool
+    title: str | None = None
+    section: str | None = None
+    url: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ from runtime.llm import build_prompt, may_call
 from runtime.messages import Citation, GateVerdict, Outcome, ReservedPosition, TurnResult
 from runtime.reserved import cite_reserved, reserve, with_reserved
 from runtime.retrieve.briefing import Briefing, brief
+from runtime.retrieve.origin import cite
 from runtime.retrieve.prompted import brief_llm, describe_briefing
 from runtime.revision import Statement
 from runtime.scene import Decision, Scene
@@ -192,15 +193,7 @@ class Turn:
 
     def _citation(self, statement: Statement) -> Citation:
         memory = statement.memory
-        return Citation(
-            memory.id,
-            memory.ref,
-            statement.text,
-            memory.speaker,
-            memory.at,
-            self.shelf.vault_of(memory).space,
-            memory.local.date(),
-        )
+        return cite(memory, statement.text, self.shelf.vault_of(memory).space)
 
     def _touch(self, statements: Sequence[Statement]) -> None:
         self.shelf.touched.update(

@@ -99,11 +99,13 @@ def _turn(server: Connection, args: Namespace, text: str, session: str | None) -
 def _with_sources(reply: dict[str, Any]) -> str:
     """The surface, and the quotes that it does not already hold, as an LLM's does not."""
     unquoted = [citation for citation in reply["citations"] if citation["quote"] not in reply["surface"]]
-    sources = (
-        f'  "{c["quote"]}" ({c["speaker"] or c["ref"] or c["space"]}, {c["day"] or c["at"][:10]})'
-        for c in unquoted
-    )
-    return "\n".join([reply["surface"], *sources])
+    return "\n".join([reply["surface"], *map(_source, unquoted)])
+
+
+def _source(citation: dict[str, Any]) -> str:
+    name = citation["speaker"] or citation.get("title") or citation["ref"] or citation["space"]
+    about = name, citation["day"] or citation["at"][:10], citation.get("url")
+    return f'  "{citation["quote"]}" ({", ".join(filter(None, about))})'
 
 
 def _explain(trace: dict[str, Any]) -> str:

@@ -85,6 +85,11 @@ class CitationOut(Reply):
     space: str
     day: date | None = None
     """The date of `at` on its speaker's calendar."""
+    title: str | None = None
+    """Of the document that it comes from."""
+    section: str | None = None
+    """The headings above it there."""
+    url: str | None = None
 
 
 class GateOut(Reply):

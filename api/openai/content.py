@@ -12,6 +12,7 @@ from runtime.llm.realizer import Reply
 from runtime.llm.rejections import RejectedError
 from runtime.llm.upstream import Upstream
 from runtime.messages import Citation
+from runtime.retrieve.origin import headings
 
 SOURCES = "\n\nSources:\n"
 FALLBACK = "\n\n(The language model was unavailable, so this is Fieldwalk's own extractive reply.)"
@@ -63,8 +64,12 @@ def without_additions(content: str) -> str:
 
 def _extractive(reply: Reply, listing: bool) -> str:
     result = reply.result
-    unquoted = [each for each in result.citations if listing and each.quote not in result.surface]
+    unquoted = [each for each in result.citations if listing and not _shown(each, result.surface)]
     return result.surface + (FALLBACK if reply.realizer == "fallback" else "") + _sources(unquoted)
+
+
+def _shown(citation: Citation, surface: str) -> bool:
+    return citation.quote in surface and (citation.url or "") in surface
 
 
 def _sources(citations: Sequence[Citation]) -> str:
@@ -77,5 +82,6 @@ def _source(citation: Citation) -> str:
     if len(quote) > QUOTE_CHARS:
         quote = quote[:QUOTE_CHARS].rsplit(" ", 1)[0] + " …"
     day = citation.day or citation.at
-    origin = filter(None, (citation.speaker or citation.ref, f"{day.day} {day:%B %Y}"))
+    name = citation.speaker or " ".join(headings(citation).split()) or citation.ref
+    origin = filter(None, (name, f"{day.day} {day:%B %Y}", citation.url and f"<{citation.url}>"))
     return f"“{quote}” ({', '.join(origin)})"

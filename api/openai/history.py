@@ -156,7 +156,10 @@ def _without_turn(runtime: ChatRuntime, request: TurnRequest, surface: str, kept
         return result
     context = _context(runtime, request)
     lines = [
-        Citation(item.memory_id, item.ref, item.quote, item.speaker, item.at, item.space)
+        Citation(
+            *(item.memory_id, item.ref, item.quote, item.speaker, item.at, item.space, None),
+            *(item.title, item.section, item.url),
+        )
         for item in context.items
         if item.memory_id != kept and item.role != "assistant"
     ]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 from functools import lru_cache
 
+from runtime.retrieve.origin import headings, origin
 from runtime.retrieve.tokens import estimate_tokens
 from runtime.understand.dates import dates_in, spell, weekday
 from vault.field import Span
@@ -110,7 +111,7 @@ def _label(day: date, source: str) -> tuple[str, int]:
 def _source(memory: Memory) -> str:
     if memory.role == "fact":
         return f"fact: {_plain(memory.ref or '')}"
-    name = memory.speaker or memory.title or (memory.ref if memory.role == "document" else None)
+    name = memory.speaker or headings(origin(memory)) or (memory.ref if memory.role == "document" else None)
     if not name:
         return memory.role
     return _plain(name) if memory.role == "user" else f"{memory.role}: {_plain(name)}"

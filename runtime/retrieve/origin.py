@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from runtime.messages import Citation
 from vault.records import Memory
 
 _WEB_ADDRESS = re.compile(r"https?://[\w.:@-]+(?:[/?#][^\s<>\"\x00-\x1f]{0,2000})?", re.IGNORECASE)
@@ -15,6 +16,17 @@ class Origin:
     title: str | None
     section: str | None
     url: str | None
+
+
+def cite(memory: Memory, quote: str, space: str) -> Citation:
+    where = origin(memory)
+    said = memory.id, memory.ref, quote, memory.speaker, memory.at, space, memory.local.date()
+    return Citation(*said, where.title, where.section, where.url)
+
+
+def headings(source: Origin | Citation) -> str:
+    """As `Staff handbook: Leave`."""
+    return ": ".join(filter(None, (source.title, source.section)))
 
 
 def origin(memory: Memory) -> Origin:

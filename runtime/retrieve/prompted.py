@@ -1,12 +1,13 @@
 """The briefing for an LLM's prompt. It holds whatever the turn would have cited without one."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from runtime.field import FieldState
 from runtime.messages import Citation
 from runtime.retrieve.briefing import Briefing, brief
+from runtime.retrieve.origin import origin
 from runtime.scene import Scene
 from runtime.shelf import Shelf
 from runtime.walk import Ranking
@@ -40,6 +41,7 @@ def describe_briefing(briefing: Briefing) -> list[dict[str, Any]]:
             "role": memory.role,
             "at": memory.at.isoformat(),
             "day": memory.local.date().isoformat(),
+            **asdict(origin(memory)),
         }
         for line in briefing.lines
         for memory in [line.memory]

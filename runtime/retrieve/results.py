@@ -1,7 +1,10 @@
 """A ranking and a briefing as callers get them."""
 
+from dataclasses import asdict
+
 from runtime.messages import Context, ContextItem, Recalled
 from runtime.retrieve.briefing import Briefing
+from runtime.retrieve.origin import origin
 from vault.field import Hit
 
 
@@ -16,7 +19,9 @@ def as_recalled(hit: Hit, score: float) -> Recalled:
 def as_context(briefing: Briefing) -> Context:
     items = [
         ContextItem(
-            memory.id, memory.ref, line.space, quote, memory.speaker, memory.role, memory.at, line.superseded
+            *(memory.id, memory.ref, line.space, quote, memory.speaker, memory.role, memory.at),
+            superseded=line.superseded,
+            **asdict(origin(memory)),
         )
         for line in briefing.lines
         for memory in [line.memory]

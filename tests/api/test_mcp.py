@@ -28,7 +28,7 @@ def keys(server):
 def session(server, headers, steps, mode="auto"):
     async def run():
         async with (
-            httpx2.AsyncClient(headers=headers) as http,
+            httpx2.AsyncClient(headers=headers, timeout=60) as http,
             Client(streamable_http_client(f"{server.url}/mcp", http_client=http), mode=mode) as client,
         ):
             return await steps(client)
@@ -93,3 +93,29 @@ def test_every_tool_is_held_to_the_key(server, keys):
         result = call(server, keys["reader"], tool, **arguments)
         assert result.is_error
         assert cause in result.content[0].text
+
+
+def test_a_documents_title_date_and_link_reach_every_way_in(server, keys):
+    page = "---\ntitle: Staff handbook\ndate: 2025-03-04\n---\n## Parking\nThe gate code is 4411."
+    asked, url = "What is the gate code?", "https://example.org/office/#parking"
+
+    def post(path, **request):
+        return server.client.post(f"/v1/{path}", headers=keys["all"], **request).raise_for_status().json()
+
+    form = {"base_url": "https://example.org/{page}/"}
+    post("spaces/staff/imports", files={"file": ("office.md", page)}, data=form)
+    question = {"model": "fieldwalk", "user": "staff", "messages": [{"role": "user", "content": asked}]}
+    completion = post("chat/completions", json=question)
+    tools = [("ask", "question", "citations"), ("context", "text", "items")]
+    for [source] in (
+        post("spaces/staff/chat", json={"text": asked})["citations"],
+        post("spaces/staff/context", json={"text": asked})["items"],
+        completion["fieldwalk"]["citations"],
+        *(
+            call(server, keys["all"], tool, space="staff", **{argument: asked}).structured_content[key]
+            for tool, argument, key in tools
+        ),
+    ):
+        assert (source["title"], source["section"], source["url"]) == ("Staff handbook", "Parking", url)
+        assert source["at"].startswith("2025-03-04")
+    assert url in completion["choices"][0]["message"]["content"]

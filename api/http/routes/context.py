@@ -46,6 +46,11 @@ class ContextItemOut(Reply):
     at: datetime
     superseded: bool
     """A hint that something later changed what it says."""
+    title: str | None = None
+    """Of the document that it comes from."""
+    section: str | None = None
+    """The headings above it there."""
+    url: str | None = None
 
 
 class ContextOut(Reply):

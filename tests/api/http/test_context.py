@@ -1,6 +1,18 @@
 from tests.support import app_client, bearer, run_cli, serve
 
-FIELDS = {"memory_id", "ref", "space", "quote", "speaker", "role", "at", "superseded"}
+FIELDS = {
+    "memory_id",
+    "ref",
+    "space",
+    "quote",
+    "speaker",
+    "role",
+    "at",
+    "superseded",
+    "title",
+    "section",
+    "url",
+}
 
 
 def test_the_route_keeps_to_its_contract_and_to_the_key():
