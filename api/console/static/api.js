@@ -6,11 +6,14 @@ export const hasKey = () => Boolean(sessionStorage.getItem(KEY));
 
 export const setKey = (key) => (key ? sessionStorage.setItem(KEY, key) : sessionStorage.removeItem(KEY));
 
+export const mayRead = ({ spaces }, space) =>
+  spaces.some((own) => (own.endsWith("*") ? space.startsWith(own.slice(0, -1)) : own === space));
+
 export const inSpace = (space, ...rest) =>
   ["v1/spaces", ...[space, ...rest].map(encodeURIComponent)].join("/");
 
-export async function call(method, path, body) {
-  const response = await send(method, path, body);
+export async function call(method, path, body, headers) {
+  const response = await send(method, path, body, headers);
   return response.status === 204 ? null : response.json();
 }
 
@@ -20,21 +23,29 @@ export function get(path, query = {}) {
 }
 
 /** Imports a file, calling `progress(done, total)` as the server works through it. */
-export async function upload(space, file, name, progress = () => {}) {
-  const form = new FormData();
-  form.set("name", name);
-  form.set("file", file, "upload");
-  const response = await send("POST", `${inSpace(space, "imports")}?progress=true`, form);
+export async function upload(space, file, fields, progress = () => {}) {
+  const response = await send("POST", `${inSpace(space, "imports")}?progress=true`, formOf(file, fields));
   for await (const line of lines(response)) {
     if (line.error) throw new Error(line.error.message);
     if (line.files) return line;
     progress(line.done, line.total);
   }
-  throw new Error(`The server stopped while importing ${name}. Upload it again.`);
+  throw new Error(`The server stopped while importing ${fields.name}. Upload it again.`);
 }
 
-async function send(method, path, body) {
-  const headers = hasKey() ? { Authorization: `Bearer ${sessionStorage.getItem(KEY)}` } : {};
+/** What importing the file would do. Nothing is stored. */
+export const rehearseUpload = (space, file, fields) =>
+  call("POST", `${inSpace(space, "imports")}?dry_run=true`, formOf(file, fields));
+
+function formOf(file, fields) {
+  const form = new FormData();
+  for (const [name, value] of Object.entries(fields)) if (value) form.set(name, value);
+  form.set("file", file, "upload");
+  return form;
+}
+
+async function send(method, path, body, headers = {}) {
+  if (hasKey()) headers.Authorization = `Bearer ${sessionStorage.getItem(KEY)}`;
   if (body && !(body instanceof FormData)) {
     headers["Content-Type"] = "application/json";
     body = JSON.stringify(body);
@@ -45,7 +56,7 @@ async function send(method, path, body) {
   if (response.ok) return response;
   const reply = await response.json().catch(() => null);
   const error = new Error(reply?.error?.message ?? `The server answered ${response.status}.`);
-  error.status = response.status;
+  Object.assign(error, { status: response.status, code: reply?.error?.code });
   if (error.status === 401) dispatchEvent(new CustomEvent("unauthorized", { detail: error }));
   throw error;
 }

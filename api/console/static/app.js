@@ -1,10 +1,11 @@
 // The frame: who is calling, which space is open, and which page is drawn.
 
-import { get, hasKey, setKey } from "./api.js";
+import { get, hasKey, mayRead, setKey } from "./api.js";
 import { chatPage } from "./chat.js";
 import { ask } from "./dialogs.js";
-import { fill, h, problem } from "./dom.js";
+import { badge, fill, h, problem } from "./dom.js";
 import { flagsPage } from "./flags.js";
+import { dropKept } from "./kept.js";
 import { memoriesPage } from "./memories.js";
 import { amend, go, link, place } from "./place.js";
 
@@ -13,7 +14,9 @@ const PAGES = {
   memories: { title: "Memories", draw: memoriesPage },
   flags: { title: "Flags", draw: flagsPage, admin: true },
 };
-const [nav, tools, main] = ["nav", "#tools", "main"].map((selector) => document.querySelector(selector));
+const [nav, tools, account, main] = ["nav", "#tools", "#account", "main"].map((selector) =>
+  document.querySelector(selector),
+);
 let drawing = 0;
 
 async function draw() {
@@ -29,7 +32,7 @@ async function draw() {
 
 function drawPage(caller, spaces) {
   const pages = Object.keys(PAGES).filter((name) => caller.admin || !PAGES[name].admin);
-  const page = pages.includes(place().page) ? place().page : "chat";
+  const page = Object.hasOwn(PAGES, place().page) ? place().page : "chat";
   const space = place().space || spaces[0]?.name || caller.spaces[0].replace(/\*$/, "default");
   const focused = document.activeElement.id;
   amend({ page, space });
@@ -41,13 +44,26 @@ function drawPage(caller, spaces) {
       PAGES[name].title,
     );
   fill(nav, pages.map(tab));
-  fill(tools, spacePicker(page, space, spaces), themeButton(), caller.keys_required && forgetKeyButton());
-  fill(main, PAGES[page].draw({ ...place(), caller, spaces }));
+  const key = caller.keys_required && [!caller.write && badge("Read-only key", "key"), signOutButton()];
+  fill(tools, spacePicker(page, space, spaces, caller), themeButton());
+  fill(account, key);
+  fill(main, barred(page, space, caller) ?? PAGES[page].draw({ ...place(), caller, spaces }));
   (document.getElementById(focused) ?? main.querySelector("[data-start]"))?.focus();
 }
 
-function spacePicker(page, space, spaces) {
-  const names = [...new Set([...spaces.map(({ name }) => name), space])];
+/** In place of a page that the key may not use. */
+function barred(page, space, caller) {
+  const notice = (title, text) => h("div.page.notice", h("h2", title), h("p.muted", text));
+  if (PAGES[page].admin && !caller.admin)
+    return notice(`${PAGES[page].title} needs an admin key`, "Sign out, and sign in with one.");
+  if (!mayRead(caller, space))
+    return notice(`This key has no access to “${space}”`, `It is for: ${caller.spaces.join(", ")}.`);
+}
+
+function spacePicker(page, space, spaces, caller) {
+  const named = caller.spaces.filter((own) => !own.endsWith("*"));
+  const names = [...new Set([...spaces.map(({ name }) => name), ...named, space])];
+  const mayAdd = caller.write && named.length < caller.spaces.length;
   const options = names.map((name) => h("option", { value: name, selected: name === space }, name));
   const open = async () => {
     const name = await ask({
@@ -64,7 +80,7 @@ function spacePicker(page, space, spaces) {
       { id: "space", "aria-label": "Space", onchange: (event) => go({ page, space: event.target.value }) },
       options,
     ),
-    h("button.icon", { "aria-label": "New space", title: "New space", onclick: open }, "+"),
+    mayAdd && h("button.icon", { "aria-label": "New space", title: "New space", onclick: open }, "+"),
   ];
 }
 
@@ -82,9 +98,10 @@ function applyTheme() {
   document.documentElement.style.colorScheme = localStorage.getItem("fieldwalk.theme") ?? "";
 }
 
-function forgetKeyButton() {
+function signOutButton() {
   const forget = () => {
     setKey(null);
+    dropKept();
     go({ page: "chat" });
   };
   return h("button", { onclick: forget }, "Sign out");
@@ -121,7 +138,7 @@ function askForKey({ detail: error }) {
       h("button.primary", "Sign in"),
     ),
   );
-  [nav, tools].forEach((element) => fill(element));
+  [nav, tools, account].forEach((element) => fill(element));
   input.focus();
 }
 

@@ -1,12 +1,15 @@
 // The conversation, with the inspector beside it, or under the chosen turn on a narrow screen.
 
-import { call, get, inSpace } from "./api.js";
 import { composer } from "./composer.js";
-import { confirmErasure } from "./dialogs.js";
-import { action, badge, h, loader, problem, shorten } from "./dom.js";
+import { action, badge, day, h, loader, problem } from "./dom.js";
 import { inspect } from "./inspector.js";
+import { markdown } from "./markdown.js";
+import { byline } from "./memory.js";
 import { amend, go } from "./place.js";
+import { replyView } from "./reply.js";
 import { suggestions, welcome } from "./sample.js";
+import { sessionBar } from "./sessions.js";
+import { transcript } from "./transcript.js";
 
 const NARROW = matchMedia("(max-width: 860px)");
 
@@ -17,20 +20,24 @@ export function chatPage(context) {
   const scroller = h("div.scroller", !session && welcome(context), log);
   const bar = h("div.bar");
   const inspector = inspectorFor(space, log);
-  const drawBar = () => loader(bar)(() => sessionBar({ ...context, session }));
+  const drawBar = () => loadBar(() => sessionBar({ ...context, session }));
+  const loadBar = loader(bar);
 
-  async function send(request) {
-    const waiting = h("article.turn", h("p.said", request.text), h("p.reply.muted", "Recalling…"));
+  async function send(text, post) {
+    const waiting = h("article.turn", h("p.said", text), h("p.reply.muted", "Recalling…"));
     log.append(waiting);
     scroller.querySelector(".welcome")?.remove();
     waiting.scrollIntoView({ block: "end" });
     try {
-      const reply = await call("POST", inSpace(space, "chat"), { ...request, session });
-      const turn = turnView({ ...reply, text: request.text }, inspector);
+      const reply = await post(session);
+      if (!log.isConnected) return void (session ||= reply.session);
+      if (session && session !== reply.session) return go({ page: "chat", space, session: reply.session });
+      const turn = turnView({ ...reply, text }, inspector);
+      log.querySelector(`[data-id="${reply.turn_id}"]`)?.remove(); // a repeat whose first try arrived
       waiting.replaceWith(turn);
       turn.scrollIntoView({ block: "nearest" });
       if (!NARROW.matches) inspector.open(turn);
-      if (session || !log.isConnected) return;
+      if (session) return;
       session = reply.session;
       amend({ session });
       drawBar();
@@ -41,7 +48,7 @@ export function chatPage(context) {
 
   const form = composer(context, send);
   drawBar();
-  if (session) showEarlier(context, log, inspector);
+  if (session) showEarlier(context, log, inspector).catch((error) => log.prepend(problem(error)));
   return h(
     "div.chat",
     h("section.talk", bar, scroller, suggestions(space, form.say), form.element),
@@ -49,42 +56,37 @@ export function chatPage(context) {
   );
 }
 
-async function showEarlier({ space, session, turn: wanted }, log, inspector, cursor) {
-  try {
-    const page = await get(inSpace(space, "turns"), { session, cursor });
-    const turns = page.items.reverse().map((turn) => turnView(turn, inspector));
-    const more = (event) => {
-      event.target.remove();
-      showEarlier({ space, session }, log, inspector, page.next_cursor);
-    };
-    log.prepend(
-      ...(page.next_cursor ? [h("button", { onclick: more }, "Show earlier turns")] : []),
-      ...turns,
-    );
-    const chosen = turns.find((turn) => turn.dataset.id === wanted) ?? turns.at(-1);
-    chosen?.scrollIntoView({ block: "end" });
-    if (chosen && !cursor && !NARROW.matches) inspector.open(chosen);
-  } catch (error) {
-    log.prepend(problem(error));
+async function showEarlier({ space, session, turn: wanted }, log, inspector) {
+  const earlier = transcript(space, session);
+  const button = h("button", { onclick: action(addPage) }, "Show earlier turns");
+  async function addPage() {
+    const { items, more } = await earlier();
+    const views = items.map((item) => (item.turn_id ? turnView(item, inspector) : messageView(item)));
+    button.remove();
+    log.prepend(...(more ? [button] : []), ...views);
+    views.at(-1)?.scrollIntoView({ block: "end" });
+    return views;
   }
+  const turns = (await addPage()).filter((view) => view.dataset.id);
+  const linked = wanted && turns.find((turn) => turn.dataset.id === wanted);
+  linked?.scrollIntoView?.({ block: "end" });
+  if (linked || (turns.length && !NARROW.matches)) inspector.open(linked || turns.at(-1));
 }
 
-function turnView({ turn_id, text, surface, outcome }, inspector) {
-  const erased = h("p.muted", "Erased with a memory that it used.");
+function turnView(reply, inspector) {
   const why = h("button.link", { "aria-expanded": "false", onclick: () => inspector.toggle(turn) }, "Why?");
   const turn = h(
     "article.turn",
-    { "data-id": turn_id },
-    h("p.said", text ?? h("em.muted", "Erased")),
-    h("div.reply", surface ? surfaceView(surface) : erased, h("footer", badge(outcome), why)),
+    { "data-id": reply.turn_id },
+    h("p.said", { title: reply.at && day(reply.at) }, reply.text ?? h("em.muted", "Erased")),
+    h("div.reply", replyView(reply), h("footer", badge(reply.outcome), why)),
   );
   return turn;
 }
 
-/** An extractive reply is a short answer above its quotes. Any other reply is shown as it is. */
-function surfaceView(surface) {
-  const [, answer, quotes] = surface.match(/^([^“\n].{0,200})\n(“[^]*)$/) ?? [];
-  return answer ? [h("p.answer", answer), h("p.quotes", quotes)] : h("p", surface);
+/** A message that was imported or stored directly, and so has no reply to explain. */
+function messageView(memory) {
+  return h(memory.role === "user" ? "article.said" : "article.reply", byline(memory), markdown(memory.text));
 }
 
 function inspectorFor(space, log) {
@@ -97,33 +99,16 @@ function inspectorFor(space, log) {
     }
     (chosen && NARROW.matches ? chosen : aside).append(panel);
   };
-  const open = (turn) => {
+  const open = async (turn) => {
     mark(turn);
     if (log.isConnected) amend({ turn: turn.dataset.id });
-    load(() => inspect(space, turn.dataset.id));
+    await load(() => inspect(space, turn.dataset.id));
+    if (turn.contains(panel)) panel.scrollIntoView({ block: "nearest" });
+  };
+  const close = () => {
+    mark(null);
+    amend({ turn: null });
   };
   NARROW.onchange = () => mark(log.querySelector("[aria-expanded=true]")?.closest(".turn"));
-  return { aside, open, toggle: (turn) => (turn.contains(panel) ? mark(null) : open(turn)) };
-}
-
-async function sessionBar({ space, session, caller }) {
-  const { items } = await get(inSpace(space, "turns"), { limit: 200 });
-  // The turns come newest first, so each session keeps its place by its last turn and is named by its first.
-  const titles = new Map(items.map((turn) => [turn.session, shorten(turn.text ?? turn.session, 60)]));
-  if (session && !titles.has(session)) titles.set(session, session);
-  const options = [["", "New conversation"], ...titles].map(([value, title]) =>
-    h("option", { value, selected: value === (session ?? "") }, title),
-  );
-  const erase = action(async () => {
-    if (!(await confirmErasure("this conversation", "Its turns and the memories said in it are erased.")))
-      return;
-    await call("DELETE", inSpace(space, "sessions", session));
-    go({ page: "chat", space });
-  });
-  const open = (event) => go({ page: "chat", space, session: event.target.value });
-  return [
-    h("select", { "aria-label": "Conversation", onchange: open }, options),
-    session && h("button", { onclick: () => go({ page: "chat", space }) }, "New"),
-    session && caller.write && h("button", { onclick: erase }, "Delete"),
-  ];
+  return { aside, open, toggle: (turn) => (turn.contains(panel) ? close() : open(turn)) };
 }

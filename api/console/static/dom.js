@@ -15,7 +15,8 @@ export function h(spec, ...children) {
 }
 
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  element.replaceChildren();
+  for (const child of children.flat(Infinity)) if (child || child === 0) element.append(child);
   return element;
 }
 
@@ -28,10 +29,15 @@ export const count = (n, one, many = `${one}s`) => `${n.toLocaleString("en")} ${
 export const shorten = (text, length) =>
   text.length > length ? `${text.slice(0, length - 1).trimEnd()}…` : text;
 
-/** In UTC, as the dates in replies are. */
-export function date(at) {
-  const day = new Date(at).toLocaleDateString("en-GB", { dateStyle: "long", timeZone: "UTC" });
-  return h("time", { datetime: at, title: at }, day);
+/** In the browser's zone, unless another is given. */
+export const day = (at, timeZone) =>
+  new Date(at).toLocaleDateString("en-GB", { dateStyle: "long", timeZone });
+
+/** A document that states only a day is stored at midnight UTC, and that day holds in every zone. */
+export function date(at, ofDocument = false) {
+  if (ofDocument && Date.parse(at) % 86_400_000 === 0) return h("time", { datetime: at }, day(at, "UTC"));
+  const title = new Date(at).toLocaleString("en-GB", { dateStyle: "full", timeStyle: "long" });
+  return h("time", { datetime: at, title }, day(at));
 }
 
 let toastTimer;

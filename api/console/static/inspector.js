@@ -1,8 +1,10 @@
-// One turn, explained from its trace: the verdict, the sources, the walk and the time each stage took.
+// One turn, explained from its trace: the verdict, the reading, the sources, the walk and each stage's time.
 
 import { get, inSpace } from "./api.js";
 import { badge, count, h } from "./dom.js";
-import { byline, excerpt } from "./memory.js";
+import { excerpt } from "./excerpt.js";
+import { byline } from "./memory.js";
+import { readingView } from "./reading.js";
 import { walkPicture } from "./walk.js";
 
 const REASONS = {
@@ -21,6 +23,7 @@ export async function inspect(space, turnId) {
   const section = (title, ...content) => h("section", h("h3", title), content);
   return [
     section("Verdict", verdict(trace)),
+    trace.reading?.length > 0 && section("Reading", trace.reading.map(readingView)),
     sources.length > 0 && section("Sources", sources),
     trace.steps?.length > 0 && section(`Walk · ${count(trace.recall_calls, "recall")}`, walkPicture(trace)),
     section("Time", timings(trace.timings_ms ?? {})),
@@ -30,11 +33,13 @@ export async function inspect(space, turnId) {
 
 function verdict(trace) {
   const { outcome, gate, reserved_position: reserved } = trace;
-  const score = outcome !== "noted" && `Support ${gate.score.toFixed(2)}`;
+  const needed = gate.threshold == null ? "" : `, needs ${gate.threshold.toFixed(2)}`;
+  const score = outcome !== "noted" && `Support ${gate.score.toFixed(2)}${needed}`;
   return [
     h("p.verdict", badge(outcome), h("span", explanation(trace)), score && h("span.muted.score", score)),
     reserved?.source === "knowledge_store" && h("p.muted", "Kept exact: ", h("code", reserved.text)),
     trace.erased && h("p.muted", "A deletion took words out of this turn."),
+    trace.withheld && h("p.muted", "What came from a space that your key may not read is left out."),
   ];
 }
 
@@ -66,7 +71,7 @@ async function sourceCard(space, citations, trace) {
     "article.card",
     h("div.row", byline(memory), home !== space && badge(home, "space")),
     excerpt(
-      memory.text,
+      memory,
       citations.map((citation) => citation.quote),
     ),
     [...replaced].map((old) => h("p.muted.text", "Replaces: ", h("del", old))),

@@ -1,19 +1,25 @@
 // The memories page: browse, search, import and delete.
 
 import { call, get, inSpace } from "./api.js";
-import { confirmErasure } from "./dialogs.js";
-import { action, count, fill, h, loader, shorten, toast } from "./dom.js";
-import { byline, excerpt, timeline } from "./memory.js";
+import { documentList } from "./documents.js";
+import { action, badge, count, day, fill, h, loader, shorten, toast } from "./dom.js";
+import { erase } from "./erasure.js";
+import { excerpt } from "./excerpt.js";
+import { byline, timeline } from "./memory.js";
 import { go } from "./place.js";
+import { historyOf, standings } from "./standing.js";
 import { uploader } from "./upload.js";
 
 const PAGE_SIZE = 30;
+const READ_ONLY = "This key is read-only: it can browse and search, but not import or delete.";
 
 export function memoriesPage(context) {
   const { space, caller } = context;
   const heading = h("h2", { tabindex: "-1" }, "Memories");
   const list = h("div.memories");
   const load = loader(list);
+  const { watch, recheck } = standings(space);
+  const documents = documentList(context, refreshAll);
   const query = h("input", {
     type: "search",
     placeholder: "Search",
@@ -34,7 +40,7 @@ export function memoriesPage(context) {
   function refresh() {
     const words = query.value.trim();
     const card = (memory) =>
-      memoryCard(context, memory, patterns(words, mode.selectedIndex === 0 ? 4 : 1), erased);
+      memoryCard(context, memory, patterns(words, mode.selectedIndex === 0 ? 4 : 1), { watch, erased });
     load(async () => {
       const cards = await (words && mode.selectedIndex === 0 ? recalled : listed)(space, words, card);
       await recount();
@@ -42,7 +48,15 @@ export function memoriesPage(context) {
     });
   }
 
-  async function erased() {
+  function refreshAll() {
+    documents.refresh();
+    refresh();
+  }
+
+  async function erased({ derived }) {
+    if (derived) return refreshAll();
+    documents.refresh();
+    recheck();
     for (const history of list.querySelectorAll(".history")) fill(history);
     heading.focus({ preventScroll: true });
     await recount();
@@ -53,11 +67,12 @@ export function memoriesPage(context) {
     clearTimeout(typing);
     typing = setTimeout(refresh, 250);
   };
-  refresh();
+  refreshAll();
   return h(
     "div.page",
     h("div.row", heading, caller.write && eraseSpaceButton(space)),
-    caller.write && uploader(space, refresh),
+    caller.write ? uploader(space, refreshAll) : h("p.muted", READ_ONLY),
+    documents.element,
     h(
       "form.row",
       { role: "search", oninput: later, onsubmit: (event) => event.preventDefault() },
@@ -93,36 +108,35 @@ function patterns(words, shortest) {
   return parts.map((part) => new RegExp(part, "giu"));
 }
 
-function memoryCard({ space, caller }, memory, marks, erased) {
-  const path = inSpace(space, "memories", memory.id);
-  const past = h("div.history");
+function memoryCard({ space, caller }, memory, marks, { watch, erased }) {
+  const [later, past] = [h("p.later"), h("div.history")];
   const showHistory = action(async () => {
     if (past.hasChildNodes()) return fill(past);
-    const { items: history } = await get(`${path}/history`);
+    const history = await historyOf(space, memory.id);
     fill(past, history.length ? timeline(history, memory.id) : h("p.muted", "Nothing in this has changed."));
   });
-  const erase = action(async () => {
-    const text = `“${shorten(memory.text, 120)}” is erased, also from the replies that quoted it.`;
-    if (!(await confirmErasure("this memory", text))) return;
-    await call("DELETE", path);
+  const remove = action(async () => {
+    const gone = await erase(space, { memory_id: memory.id }, "this memory", memory.text);
+    if (!gone) return;
     card.remove();
     toast("Deleted.");
-    await erased();
+    await erased(gone);
   });
   const buttons = [
     memory.role === "user" && h("button.link", { onclick: showHistory }, "History"),
-    caller.write && h("button.link", { onclick: erase }, "Delete"),
+    caller.write && h("button.link", { onclick: remove }, "Delete"),
   ];
-  const card = h("article.card", h("div.row", byline(memory), buttons), excerpt(memory.text, marks), past);
+  const card = h("article.card", h("div.row", byline(memory), buttons), excerpt(memory, marks), later, past);
+  if (memory.role === "user")
+    watch(card, memory.id, (by) =>
+      fill(later, by && [badge("replaced"), ` ${day(by.at)}: `, h("q", shorten(by.text, 120))]),
+    );
   return card;
 }
 
 function eraseSpaceButton(space) {
-  const erase = action(async () => {
-    if (!(await confirmErasure(`the space “${space}”`, "All its memories, facts and turns are erased.")))
-      return;
-    await call("DELETE", inSpace(space));
-    go({ page: "chat" });
+  const remove = action(async () => {
+    if (await erase(space, {}, `the space “${space}”`)) go({ page: "chat" });
   });
-  return h("button", { onclick: erase }, "Delete space");
+  return h("button", { onclick: remove }, "Delete space");
 }

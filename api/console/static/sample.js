@@ -1,6 +1,6 @@
 // What an empty conversation shows, and the sample with its questions.
 
-import { get, upload } from "./api.js";
+import { get, mayRead, upload } from "./api.js";
 import { action, count, fill, h, toast } from "./dom.js";
 import { go, link } from "./place.js";
 
@@ -16,23 +16,20 @@ export function welcome({ space, spaces, caller }) {
     return h("div.welcome", h("h2", `${count(held, "memory", "memories")} to ask about`), h("p.muted", text));
   }
   const load = action(async () => {
-    await upload(SPACE, new Blob([JSON.stringify(await get(FILE))]), "sample.json");
+    await upload(SPACE, new Blob([JSON.stringify(await get(FILE))]), { name: "sample.json" });
     go({ page: "chat", space: SPACE });
   });
-  const allowed = caller.spaces.some((own) =>
-    own.endsWith("*") ? SPACE.startsWith(own.slice(0, -1)) : own === SPACE,
-  );
+  const next = caller.write
+    ? "Tell it something below, then ask about it."
+    : "Your key is read-only, so someone with a write key has to fill this space first.";
   return h(
     "div.welcome",
     h("h2", "Nothing is remembered here yet"),
-    h(
-      "p.muted",
-      "Fieldwalk answers only from what it has been told. Tell it something below, then ask about it.",
-    ),
+    h("p.muted", `Fieldwalk answers only from what it has been told. ${next}`),
     caller.write &&
       h(
         "div.actions",
-        allowed && h("button.primary", { onclick: load }, "Load the sample"),
+        mayRead(caller, SPACE) && h("button.primary", { onclick: load }, "Load the sample"),
         h("a.button", { href: link({ page: "memories", space }) }, "Import your own files"),
       ),
   );

@@ -15,18 +15,29 @@ def browser():
         yield playwright.chromium.launch(executable_path=path)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def server():
     with serve() as server:
         yield server
 
 
 @pytest.fixture
-def page(browser):
-    """A fresh tab. A script error or a breach of the content security policy fails the test."""
-    page, faults = browser.new_page(), []
-    page.on("pageerror", lambda error: faults.append(error.message))
-    page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-    yield page
-    page.context.close()
+def open_page(browser):
+    """Opens a fresh tab. A script error or a breach of the content security policy fails the test."""
+    pages, faults = [], []
+
+    def open_page(**options):
+        pages.append(page := browser.new_page(**options))
+        page.on("pageerror", lambda error: faults.append(error.message))
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        return page
+
+    yield open_page
+    for page in pages:
+        page.context.close()
     assert faults == []
+
+
+@pytest.fixture
+def page(open_page):
+    return open_page()

@@ -6,27 +6,12 @@ import time
 from playwright.sync_api import expect
 
 from api.http.keys import FRESH_SECONDS
+from tests.api.console.steps import button, choose_files, say, sign_in
 from tests.api.importers.samples import HANDBOOK
 from tests.support import bearer, serve
 from vault.log import open_log
 
-expect.set_options(timeout=20_000)
-
 MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
-
-
-def say(page, text):
-    """Send a message by keyboard, and return its turn."""
-    turns = page.locator(".turn[data-id]")
-    page.get_by_label("Message").fill(text)
-    count = turns.count()
-    page.keyboard.press("Enter")
-    expect(turns).to_have_count(count + 1)
-    return turns.nth(count)
-
-
-def button(scope, name):
-    return scope.get_by_role("button", name=name, exact=True)
 
 
 def test_an_empty_server_offers_a_sample_whose_answers_can_be_inspected(page, server):
@@ -60,10 +45,7 @@ def test_stored_markup_stays_text(page, server):
 
 def test_files_are_uploaded_searched_and_deleted(page, server):
     page.goto(f"{server.url}/#memories?space=files")
-    files = {"broken.csv": b'a,b\n"1,2', "handbook.md": HANDBOOK.encode()}
-    page.locator("[type=file]").set_input_files(
-        [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in files.items()]
-    )
+    choose_files(page, {"broken.csv": b'a,b\n"1,2', "handbook.md": HANDBOOK.encode()})
     expect(page.locator(".results li")).to_contain_text(["broken.csv, line 2", "3 added"])
     expect(page.get_by_role("heading", level=2)).to_have_text("3 memories")
     page.get_by_role("searchbox").fill("gate code")
@@ -157,20 +139,33 @@ def test_a_message_that_fails_comes_back(page, server):
     expect(page.get_by_label("Message")).to_have_value("I keep bees.")
 
 
-def test_a_key_is_asked_for_and_shows_only_what_it_allows(page):
+def test_a_key_is_asked_for_is_named_if_read_only_and_leaves_nothing_behind(page):
     with serve() as server:
         server.remember("ada", [{"text": "My bike is green."}])
         server.remember("bram", [{"text": "My bike is red."}])
         with open_log(server.data, exclusive=False) as log:
-            key = bearer(log, "read", "ada")["Authorization"].split()[1]
+            reader, writer = bearer(log, "read", "ada"), bearer(log, "write", "ada")
         time.sleep(FRESH_SECONDS)  # as `fieldwalk keys` does
         page.goto(server.url)
-        page.get_by_label("API key").fill("fw_wrong")
-        page.keyboard.press("Enter")
+        sign_in(page, {"Authorization": "Bearer fw_wrong"})
         expect(page.get_by_role("alert")).to_be_visible()
-        page.keyboard.type(f"{key}\n")
+        sign_in(page, reader)
         expect(say(page, "What colour is my bike?")).to_contain_text("green")
+        expect(page.get_by_role("banner")).to_contain_text("Read-only key")
         expect(page.get_by_label("Space", exact=True).locator("option")).to_have_text(["ada"])
         expect(page.get_by_role("navigation").get_by_role("link")).to_have_text(["Chat", "Memories"])
+        page.get_by_label("Speaker").fill("Zyxqor")
+        page.get_by_label("Message").fill("Who is Zyxqor")
+        for place, notice in {
+            "memories?space=ada": "not import or delete",
+            "flags?space=ada": "needs an admin key",
+            "chat?space=bram": "no access to “bram”",
+        }.items():
+            page.goto(f"{server.url}/#{place}")
+            expect(page.locator("main")).to_contain_text(notice)
         button(page, "Sign out").click()
-        expect(page.get_by_label("API key")).to_be_visible()
+        sign_in(page, writer)
+        expect(page.get_by_label("Remember")).to_be_checked()
+        expect(page.get_by_label("Speaker")).to_have_value("")
+        expect(page.get_by_role("banner")).not_to_contain_text("Read-only")
+        assert "Zyxqor" not in page.evaluate("JSON.stringify([sessionStorage, localStorage])")
