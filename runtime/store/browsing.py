@@ -12,7 +12,7 @@ from runtime.config import FLAGS
 from runtime.filters import to_selection
 from runtime.revision import history
 from runtime.store.selecting import scan_selected
-from runtime.store.turn_records import as_replied, read_result, whole_result
+from runtime.store.turn_records import as_replied, read_result
 from runtime.store.viewer import viewer
 from runtime.store.withholding import Shown, find_shown, shown
 from vault.errors import InvalidInputError, NotFoundError
@@ -102,15 +102,13 @@ class Browser:
         return {
             "fields": {},
             "steps": [],
-            **whole_result(turn),
+            **reply,
             **(self.log.turns.trace(space, turn_id) if seen.trace is None else seen.trace),
             "turn_id": turn.id,
             "session": turn.session,
             "at": turn.at.isoformat(),
             "text": turn.request["text"] if turn.request else None,
             "memory_id": turn.memory,
-            "outcome": reply["outcome"],
-            "surface": reply["surface"],
             "flags": {flag: setup["settings"].get(flag, False) for flag in FLAGS},
             "versions": {"engine": setup["engine"], **setup["models"]},
             "llm_reply": {"text": turn.reply["text"], **turn.reply["details"]} if turn.reply else None,
