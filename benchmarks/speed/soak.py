@@ -15,6 +15,7 @@ from benchmarks.speed.measure import folder, print_machine, print_times, residen
 
 SPACES = {f"space{number}": range(number * 600, (number + 1) * 600) for number in range(8)}
 MIX = {"ask": 50, "tell": 20, "write": 14, "recall": 12, "list": 3.8, "delete": 0.2}
+GAUGES = {"VmRSS": "Resident memory", "RssFile": "Mapped files among it"}
 _READINGS = 10
 
 
@@ -111,11 +112,14 @@ def main() -> None:
         f"{args.clients} clients", {k: ms for k in MIX if (ms := [t for c in together for t in c.times[k]])}
     )
     print(f"Requests a second: {single:.1f} from one client, {many:.1f} from all: {many / single:.2f} times")
-    print("Resident MB, at even steps:", *memory)
+    for gauge, name in GAUGES.items():
+        print(f"{name}, in MB at even steps:", *(reading[gauge] for reading in memory))
     audit([*alone, *together], stored)
 
 
-def drive(server: Server, corpus: Corpus, count: int, seconds: float) -> tuple[list[Tally], float, list[int]]:
+def drive(
+    server: Server, corpus: Corpus, count: int, seconds: float
+) -> tuple[list[Tally], float, list[dict[str, int]]]:
     """Each client's tally, the requests served in a second, and readings of the server's memory."""
     statements = [turn.text for turn in corpus.turns if "?" not in turn.text]
     questions = corpus.questions(1000)
@@ -125,7 +129,7 @@ def drive(server: Server, corpus: Corpus, count: int, seconds: float) -> tuple[l
         running = threads.map(Client.run, clients, [started + seconds] * count)
         for _ in range(_READINGS):
             sleep(seconds / _READINGS)
-            memory.append(resident_mb(server))
+            memory.append({gauge: resident_mb(server, gauge) for gauge in GAUGES})
         tallies = list(running)
     served = sum(len(times) for tally in tallies for times in tally.times.values())
     return tallies, served / (perf_counter() - started), memory
