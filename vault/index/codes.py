@@ -1,5 +1,7 @@
 """One bit for each dimension of each vector (FAISS's RaBitQ): enough to shortlist a large space."""
 
+from typing import Any
+
 import faiss
 import numpy as np
 
@@ -26,6 +28,16 @@ class Codes:
         for start in range(0, len(vectors), _ROWS_PER_STEP):
             self._index.add(vectors[start : start + _ROWS_PER_STEP])
 
+    def rewrite(self, vectors: Vector, rows: range) -> None:
+        """Encode these rows again. FAISS cannot change a code, but its blocks can be copied over."""
+        index, size = self._index, self._index.bbs
+        first, last = rows.start // size, (rows.stop - 1) // size
+        patch = faiss.IndexRaBitQFastScan(index.d, index.metric_type)
+        patch.center, patch.is_trained = index.center, True
+        patch.add(vectors[first * size : (last + 1) * size])
+        blocks, start = _blocks(patch), first * index.get_block_stride()
+        _blocks(index)[start : start + len(blocks)] = blocks
+
     def search(self, queries: Vector, count: int, allowed: Mask) -> list[Rows]:
         """For each query the `count` allowed rows that seem nearest, rising."""
         faiss.omp_set_num_threads(1)
@@ -39,3 +51,8 @@ class Codes:
     @property
     def nbytes(self) -> int:
         return self._index.ntotal * (self._index.d // 8 + 8)
+
+
+def _blocks(index: Any) -> Any:
+    """A view of the index's own bytes."""
+    return faiss.rev_swig_ptr(index.codes.data(), index.codes.size())

@@ -50,13 +50,16 @@ class DenseIndex:
         self.encode()
 
     def replace(self, rows: range, vectors: Sequence[Vector | None]) -> None:
-        """Put any number of rows in place of these. Codes cannot be changed, so `encode` makes them again."""
+        """Put any number of rows in place of these. If later rows move, `encode` makes all codes again."""
         matrix, held = self._lines(vectors)
         floats = slice(4 * self.dimension * rows.start, 4 * self.dimension * rows.stop)
         if self._floats[floats] != matrix.tobytes() or self._held[rows.start : rows.stop] != bytes(held):
             self._count += sum(held) - self._held.count(1, rows.start, rows.stop)
             self._floats[floats], self._held[rows.start : rows.stop] = matrix.tobytes(), bytes(held)
-            self._codes = None
+            if self._codes and len(rows) == len(held) and rows.start > self._codes.last_sampled:
+                self._codes.rewrite(self._matrix(), rows)
+            else:
+                self._codes = None
 
     def remove(self, rows: Sequence[int]) -> None:
         for row in filter(self._held.__getitem__, rows):

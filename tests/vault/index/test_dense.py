@@ -1,3 +1,5 @@
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 
@@ -52,3 +54,20 @@ def test_the_shortlist_is_a_function_of_the_live_vectors(gone):
     index.remove(gone)
     expected = [kept[scan.rows].tolist() for scan in scans(index_of(vectors[kept]), queries, len(kept))]
     assert [scan.rows.tolist() for scan in scans(index, queries)] == expected
+
+
+@pytest.mark.parametrize(
+    ("old", "count", "rebuilt"),
+    [(range(3001, 3002), 1, 0), (range(3000, 3070), 70, 0), (range(ROWS - 2, ROWS), 2, 0),
+     (range(5, 6), 1, 1), (range(3000, 3001), 3, 1)],
+)  # fmt: skip
+def test_replaced_vectors_are_shortlisted_as_if_added_so(monkeypatch, old, count, rebuilt):
+    vectors, new = unit_vectors(1, ROWS, 384), unit_vectors(2, count, 384)
+    after = np.concatenate([vectors[: old.start], new, vectors[old.stop :]])
+    index, queries = index_of(vectors), [*new[:3], *vectors[old.start - 1 : old.stop + 1][:3]]
+    expected = [scan.rows.tolist() for scan in scans(index_of(after), queries, len(after))]
+    monkeypatch.setattr(dense, "Codes", made := Mock(wraps=dense.Codes))
+    index.replace(old, list(new))
+    index.encode()
+    assert [scan.rows.tolist() for scan in scans(index, queries, len(after))] == expected
+    assert made.call_count == rebuilt
