@@ -51,6 +51,7 @@ def test_remember_ask_recall_forget(server, keys, mode):
             "ask",
             "context",
             "recall",
+            "update",
             "forget",
         ]
         stored = await use("remember", text=DOG, speaker="Ada", at="2025-03-09T10:00:00Z")
@@ -65,6 +66,27 @@ def test_remember_ask_recall_forget(server, keys, mode):
     session(server, keys["all"], steps, mode)
 
 
+def test_filters_and_updates(server, keys):
+    async def steps(client):
+        async def use(tool, **arguments):
+            return (await client.call_tool(tool, {"space": "filtered", **arguments})).structured_content
+
+        stored = await use("remember", text="My dog is called Rex.", metadata={"topic": "pets"})
+        assert (await use("update", text=DOG, **stored))["id"] == stored["memory_id"]
+        question = "What is my dog called?"
+        for topic in ("pets", "work"):
+            only = {"metadata": {"topic": topic}}
+            replies = [
+                await use("ask", question=question, filter=only),
+                await use("context", text=question, filter=only),
+                await use("recall", query=question, filter=only),
+            ]
+            assert ["Biscuit" in str(reply) for reply in replies] == [topic == "pets"] * 3
+            assert "Rex" not in str(replies)
+
+    session(server, keys["all"], steps)
+
+
 @pytest.mark.parametrize(
     ("tool", "arguments", "cause"),
     [
@@ -72,6 +94,7 @@ def test_remember_ask_recall_forget(server, keys, mode):
         ("remember", {"text": " "}, "empty"),
         ("remember", {"text": DOG, "at": "last week"}, "ISO 8601"),
         ("recall", {"query": "dog", "k": 501}, "max_k"),
+        ("recall", {"query": "dog", "filter": {"topic": "pets"}}, "filter.topic"),
     ],
 )
 def test_a_mistake_is_explained_to_the_model(server, keys, tool, arguments, cause):
@@ -86,6 +109,7 @@ def test_every_tool_is_held_to_the_key(server, keys):
     assert "Biscuit" in call(server, keys["reader"], "recall", query="dog", space="ada").content[0].text
     for tool, arguments, cause in [
         ("remember", {"text": DOG, "space": "ada"}, "only read"),
+        ("update", {**stored, "text": "Other.", "space": "ada"}, "only read"),
         ("forget", {**stored, "space": "ada"}, "only read"),
         ("ask", {"question": "Dog?", "space": "bo"}, "no access"),
         ("recall", {"query": "dog"}, "no access"),
