@@ -1,6 +1,6 @@
 """Fill the real mem0, move its memories to the server at FIELDWALK_URL, and check what arrived.
 
-It runs in an environment of its own, because mem0's dependencies conflict with constraints.txt.
+`try-wheel` runs it in an environment of its own, because mem0's dependencies conflict with constraints.txt.
 """
 
 import os
