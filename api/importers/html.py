@@ -34,6 +34,10 @@ def read_html(text: str, allowance: Allowance) -> Document:
     title, at = stated_title(page.title and page.title.get_text()), _date(page)
     canonical = page.find("link", rel="canonical")
     url = web_address(canonical and canonical.get("href"))
+    for tag in page.find_all("blockquote"):  # outside mail, it mostly just indents a list or a note
+        tag.name = "div"
+    for tag in page.find_all(class_="admonition-title"):  # "Note" belongs to what follows
+        tag.string = f"{tag.get_text().strip().removesuffix(':')}:"
     document = markdown_sections(_markdown(page, allowance))
     return replace(document, title=document.title or title, at=at, metadata={"url": url} if url else {})
 
@@ -71,10 +75,11 @@ def _markdown(page: BeautifulSoup, allowance: Allowance) -> str:
 
 
 class _Converter(MarkdownConverter):
-    """Leaves out what only a browser would show: emphasis, escapes, and links within the site."""
+    """Leaves out what only a browser would show: emphasis, escapes, links within the site, wrapped lines."""
 
     def __init__(self) -> None:
-        super().__init__(heading_style=ATX, bullets="-", strip=["b", "strong", "i", "em"])
+        plain = ["b", "strong", "i", "em"]
+        super().__init__(heading_style=ATX, bullets="-", strip=plain, wrap=True, wrap_width=None)
 
     def escape(self, text: str, parent_tags: set[str]) -> str:
         return re.sub(r"(?m)^(?=#+ )", r"\\", text)

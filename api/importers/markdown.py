@@ -19,7 +19,8 @@ _OWN_FRAGMENT = re.compile(r"\{:? ?#([^\s{}]+)[^{}]*\}$")
 _CODE_OR_COMMENT = re.compile(
     r"^[ \t>]*+(?P<fence>`{3,}+(?![^\n]*`)|~{3,}+)(?s:.*?)(?:^[ \t>]*+(?P=fence)[`~]*$|\Z)"
     r"|(?<!`)(?P<ticks>`{1,2}+)[^`\n]++(?P=ticks)"
-    r"|(?P<comment><!--(?s:.*?)(?:-->|(?P<open>\Z))|\{/\*[^{}]*\*/\}|^\[(?://|comment)\]: (?:#|<>) .*)",
+    r"|(?P<comment><!--(?s:.*?)(?:-->|(?P<open>\Z))|\{/\*[^{}]*\*/\}|^\[(?://|comment)\]: (?:#|<>) .*"
+    r"|^<(?P<tag>script|style)\b(?s:.*?)(?:</(?P=tag)>|\Z))",
     re.MULTILINE,
 )
 
@@ -27,7 +28,7 @@ _CODE_OR_COMMENT = re.compile(
 def read_markdown(text: str, allowance: Allowance) -> Document:
     allowance.check_elements(text.count("\n") + text.count("|"), "lines and table cells")
     front, text = split_front_matter(trimmed(text))
-    if any(mark in text for mark in ("<!--", "{/*", "[//]:", "[comment]:")):
+    if any(mark in text for mark in ("<!--", "{/*", "[//]:", "[comment]:", "<script", "<style")):
         text = trimmed(_CODE_OR_COMMENT.sub(_without_comment, text))
     document = markdown_sections(text, front.title)
     return replace(front, sections=document.sections, title=document.title)

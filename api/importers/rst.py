@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from api.importers.passages import Document
 from api.importers.prose import LONGEST_HEADING, Heading, outlined, question_heading, trimmed
 from api.importers.reading import Allowance
+from api.importers.rst_tables import with_plain_rows
 
 _RULE = re.compile(r"""([-=~^*#+"'`])\1{2,}""")
 # Comments, link labels, and directives that only steer the site's generator.
@@ -26,7 +27,8 @@ def read_text(text: str, allowance: Allowance) -> Document:
 
 def read_rst(text: str, allowance: Allowance) -> Document:
     allowance.check_elements(text.count("\n"), "lines", light=True)
-    return read_text(_ROLE.sub(r"`\1`", _UNSEEN.sub("", trimmed(text) + "\n")), allowance)
+    text = with_plain_rows(_UNSEEN.sub("", trimmed(text) + "\n"))
+    return read_text(_ROLE.sub(r"`\1`", text), allowance)
 
 
 def _headings(lines: Sequence[str]) -> Iterator[Heading]:

@@ -30,3 +30,11 @@ def test_tables(rows, text):
 def test_a_bold_line_is_a_heading_where_there_are_no_others():
     page = "<p><b>Leave</b><p>27 days.<p><b>Parking</b><p>Lot A."
     assert [(m.title, m.text) for m in read(page, "a.html")] == [("Leave", "27 days."), ("Parking", "Lot A.")]
+
+
+def test_wrapping_indenting_and_a_notes_label_are_only_layout():
+    page = (
+        "<p>Ask the\nHead of IT.<blockquote><ul><li>One</ul></blockquote>"
+        "<div><p class=admonition-title>Note<p>Mind the step.</div>"
+    )
+    assert texts(page, "a.html") == ["Ask the Head of IT.\n\n- One\n\nNote:\n\nMind the step."]
