@@ -11,6 +11,7 @@ from runtime.ingest.salience import SALIENCE, prune
 from runtime.ingest.signals import ChunkSignal, Ingested, TurnDigest
 from runtime.models import Embedder
 from runtime.revision.cues import is_correction
+from vault.index.subjects import full_title
 from vault.records import Episode, Memory, Passage, Vector
 
 
@@ -24,7 +25,7 @@ class Plan:
     salience: Sequence[float] | None = None
 
     def texts_to_embed(self) -> Iterator[str]:
-        heading = f"{self.memory.title}: " if self.memory.title else ""
+        heading = f"{title}: " if (title := full_title(self.memory)) else ""
         return (heading + self.memory.text[slice(*self.spans[index])] for index in self.survivors)
 
 

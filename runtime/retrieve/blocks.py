@@ -14,6 +14,7 @@ _ITEM = re.compile(r"[ \t]*(?:[-*+•▪–]|\(?(?:\d{1,3}|[a-z#])[.)])[ \t]+\S"
 _TABLE = re.compile(r"[ \t]*(?:\|.*\||\+[-=+]+\+|=+(?: +=+)+)\s*$")
 _LITERAL = re.compile(r"[ \t]*(?:\.\. (?:code|code-block|sourcecode)::|>>> |\$ )")
 _ROW = re.compile(r"[^:;.\n]{1,60}: [^\n]*?; [^:;.\n]{1,60}: [^\n]*")  # as `Lot: North; Code: 4411`
+_MARKUP = re.compile(r"(?:```+|~~~+|\.\. [\w-]+::|!!!|:::) ?[\w+-]*|[-=+|:`~*_#> ]*")
 _UNWRAPPED = 160  # a line longer than this was not wrapped, so its end is a paragraph's
 
 
@@ -59,6 +60,11 @@ def open_fence(text: str) -> str:
         elif opening := FENCE.match(line):
             fence = opening[1]
     return fence
+
+
+def is_markup(line: str) -> bool:
+    """A fence, a rule or a directive, which says nothing by itself."""
+    return _MARKUP.fullmatch(line) is not None
 
 
 def _closes(line: str, fence: str) -> bool:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from runtime.retrieve.units import QUESTION_MARKS, unit_around
+from runtime.retrieve.sections import section_parts
+from runtime.retrieve.units import QUESTION_MARKS
 from runtime.understand.reference import leans_back
 from runtime.understand.sentences import LONGEST_SENTENCE, sentence_spans
 from vault.field import Hit, Span
@@ -42,7 +43,10 @@ def offers_of(hit: Hit, worth: float, wanted: Mapping[str, float]) -> Iterator[O
     A short message is offered whole, a long one by sentences, and a document by its author's units.
     """
     memory = hit.memory
-    if memory.role != "document" and len(memory.text) <= WHOLE_MESSAGE:
+    if memory.role == "document":
+        yield from (Offer(hit, choices, worth - behind) for choices, behind in section_parts(hit, wanted))
+        return
+    if len(memory.text) <= WHOLE_MESSAGE:
         yield Offer(hit, ((0, len(memory.text)),), worth)
         return
     scores = [hit.score, *(score for score, _ in hit.further)]
@@ -51,9 +55,7 @@ def offers_of(hit: Hit, worth: float, wanted: Mapping[str, float]) -> Iterator[O
         sentences = _sentences(memory.text[low : end + LONGEST_SENTENCE], start - low, end - low)
         for sentence, cost in zip(sentences, _costs(sentences, wanted), strict=True):
             span = low + sentence.start, low + sentence.end
-            whole = memory.role == "document" and not cost
-            choices = (unit_around(memory, *span), span) if whole else (span,)
-            yield Offer(hit, choices, worth + score - hit.score - cost)
+            yield Offer(hit, (span,), worth + score - hit.score - cost)
 
 
 def _costs(sentences: Sequence[_Sentence], wanted: Mapping[str, float]) -> list[float]:

@@ -10,23 +10,57 @@ UNIT_CHARS = 1500
 QUESTION_MARKS = ("?", "？", "؟")
 
 
-def unit_around(memory: Memory, start: int, end: int) -> tuple[int, int]:
-    """The span of the unit that holds `memory.text[start:end]`, or of as much of it as fits `UNIT_CHARS`."""
-    text = memory.text
-    found = blocks(text)
-    units = [found] if found and faq_question(memory) and len(text) <= UNIT_CHARS else _units(found, text)
-    touched = [unit for unit in units if unit[0].start < max(end, start + 1) and start < unit[-1].end]
-    if not touched:
+class Outline:
+    """A memory's blocks and units, found once."""
+
+    def __init__(self, memory: Memory) -> None:
+        self._text = text = memory.text
+        self.blocks = found = blocks(text)
+        is_answer = found and faq_question(memory) and len(text) <= UNIT_CHARS
+        self.units = [found] if is_answer else _units(found, text)
+
+    def around(self, start: int, end: int) -> Span:
+        touched = [
+            unit for unit in self.units if unit[0].start < max(end, start + 1) and start < unit[-1].end
+        ]
+        if not touched:
+            return start, end
+        held = [block for unit in touched for block in unit]
+        low, high = held[0].start, held[-1].end
+        start, end = max(start, low), min(end, high)
+        if high - low <= UNIT_CHARS:
+            return low, high
+        for pieces in (_whole, _lines, _sentences):
+            if window := _window(list(pieces(held, self._text)), start, end):
+                return window
         return start, end
-    held = [block for unit in touched for block in unit]
-    low, high = held[0].start, held[-1].end
-    start, end = max(start, low), min(end, high)
-    if high - low <= UNIT_CHARS:
+
+
+def unit_around(memory: Memory, start: int, end: int) -> Span:
+    """The span of the unit that holds `memory.text[start:end]`, or of as much of it as fits `UNIT_CHARS`."""
+    return Outline(memory).around(start, end)
+
+
+def passage_around(memory: Memory, start: int, end: int) -> Span:
+    """The unit with its neighbours, as far as `UNIT_CHARS` goes.
+
+    An explanation or a procedure often runs over several. A row stays alone: the next is about another thing.
+    """
+    outline = Outline(memory)
+    low, high = outline.around(start, end)
+    if any(block.kind == "row" and low <= block.start < high for block in outline.blocks):
         return low, high
-    for pieces in (_whole, _lines, _sentences):
-        if window := _window(list(pieces(held, text)), start, end):
-            return window
-    return start, end
+    spans = [(unit[0].start, unit[-1].end) for unit in _grouped(outline.blocks, memory.text)]
+    before = [first for first, last in spans if last <= low]
+    after = [last for first, last in reversed(spans) if first >= high]
+    while True:
+        size = high - low
+        if after and after[-1] - low <= UNIT_CHARS:
+            high = after.pop()
+        if before and high - before[-1] <= UNIT_CHARS:
+            low = before.pop()
+        if high - low == size:
+            return low, high
 
 
 def faq_question(memory: Memory) -> str | None:
@@ -44,16 +78,20 @@ def unit_spans(text: str) -> list[Span]:
     return [(unit[0].start, unit[-1].end) for unit in _units(blocks(text), text)]
 
 
-def _units(found: Sequence[Block], text: str) -> list[list[Block]]:
+def _grouped(found: Sequence[Block], text: str) -> list[list[Block]]:
     units: list[list[Block]] = []
     for block in found:
         if units and _belongs(block, units[-1], text):
             units[-1].append(block)
         else:
             units.append([block])
-    # Steps are often written as a line and its code, again and again.
+    return units
+
+
+def _units(found: Sequence[Block], text: str) -> list[list[Block]]:
+    """Steps are often written as a line and its code, again and again."""
     joined: list[list[Block]] = []
-    for unit in units:
+    for unit in _grouped(found, text):
         steps = joined and _is_step(joined[-1]) and _is_step(unit)
         if steps and unit[-1].end - joined[-1][0].start <= UNIT_CHARS:
             joined[-1] += unit

@@ -9,7 +9,9 @@ Span = tuple[int, int]
 _BOUNDARY = re.compile(r"""(?<![.!?…])[.!?…]++["'”’)\]]*+(?=\s|$)|[。！？؟]++[」』”]*|\n""")
 _LAST_WORD = re.compile(r"[^\W\d_]+(?:\.[^\W\d_]+)*$")
 _ABBREVIATIONS = word_set("abbreviations")
-_WRAPPED_LINE = 50
+_NEW_BLOCK = re.compile(r"```|[-*+•#>|$]|\(?\w{1,2}[.)] ")
+_LEADING_ON = frozenset({"a", "an", "the", "of", "and", "or", "to", "by", "from", "with", "as", "than"})
+_WRAPPED_LINE, _WIDEST_LINE = 50, 130
 LONGEST_SENTENCE = 600
 
 
@@ -30,8 +32,8 @@ def sentence_spans(text: str) -> list[Span]:
 def _ends_sentence(text: str, start: int, boundary: re.Match[str]) -> bool:
     at = boundary.start()
     following = text[boundary.end() : boundary.end() + 8].lstrip(" \t")[:1]
-    if boundary[0] == "\n":  # a long line that goes on in lower case was only wrapped
-        return not (following.islower() and at - start > _WRAPPED_LINE and text[at - 1] != "\n")
+    if boundary[0] == "\n":
+        return not _is_wrapped(text, start, at)
     if boundary[0] != ".":
         return True
     if at - start <= 3 and text[start:at].strip().isdigit():  # the number of a list item
@@ -44,6 +46,22 @@ def _ends_sentence(text: str, start: int, boundary: re.Match[str]) -> bool:
         return not following.isdigit()
     initial = len(word[0].rsplit(".")[-1]) == 1 and word[0].isupper() and word[0] != "I"
     return not (initial or word[0].lower() in _ABBREVIATIONS)
+
+
+def _is_wrapped(text: str, start: int, at: int) -> bool:
+    """Whether a sentence goes on after the line end `at`, as in text that was filled to a width."""
+    line = text[max(at - _WIDEST_LINE, 0) : at].rpartition("\n")[2]
+    following = text[at + 1 : at + 16].lstrip(" \t")
+    if not line or not following.partition("\n")[0].strip():
+        return False
+    if following[0].islower() and at - start > _WRAPPED_LINE:
+        return True
+    if not (_WRAPPED_LINE < len(line) < _WIDEST_LINE) or _NEW_BLOCK.match(following):
+        return False
+    hangs = line.endswith(",") or line.rpartition(" ")[2] in _LEADING_ON
+    # Lines of chat often start in lower case, but seldom after a capital that opened a sentence.
+    begun = text[start:at].lstrip()[:1].isupper()
+    return hangs or following[0] in "`(" or (following[0].islower() and begun)
 
 
 def _trimmed(text: str, start: int, end: int) -> list[Span]:

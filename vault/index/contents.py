@@ -11,7 +11,7 @@ from vault.index.links import LinkIndex
 from vault.index.memories import MemoryTable
 from vault.index.rows import RowTable
 from vault.index.speakers import Speakers
-from vault.index.subjects import subject_keys
+from vault.index.subjects import full_title, subject_keys
 from vault.records import Episode, Link, Memory, Passage
 from vault.terms import terms
 
@@ -148,6 +148,6 @@ def _indexed(episode: Episode) -> tuple[Passage, ...]:
 
 def _terms_of(memory: Memory, span: Span) -> tuple[list[str], int]:
     """What a passage is indexed under, and how many of those are its words."""
-    words = terms(f"{memory.title or ''} {memory.text[slice(*span)]}")
+    words = terms(f"{full_title(memory)} {memory.text[slice(*span)]}")
     keys = subject_keys(memory) if memory.title or span[0] == 0 else ()
     return [*words, *keys], len(words)

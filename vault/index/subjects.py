@@ -22,6 +22,13 @@ def key_of(name_terms: Set[str]) -> str:
     return "=" + " ".join(sorted(name_terms))
 
 
+def full_title(memory: Memory) -> str:
+    """An imported section's "Eligibility" means little without its document's "Parental leave"."""
+    own, whole = memory.title or "", memory.metadata.get("title")
+    imported = memory.role == "document" and "file" in memory.metadata and isinstance(whole, str)
+    return f"{whole}: {own}" if imported and whole and own and not own.startswith(str(whole)) else own
+
+
 def subject_keys(memory: Memory) -> set[str]:
     opening = memory.text[:160]
     heading = _HEADING.match(opening)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from runtime.retrieve.units import UNIT_CHARS, unit_around
+from runtime.retrieve.units import UNIT_CHARS, passage_around, unit_around
 from vault.records import Memory
 
 BEFORE, AFTER = "The depot opened in spring.\n\n", "\n\nVisitors sign the book."
@@ -23,10 +23,10 @@ UNITS = {
 }
 
 
-def unit(text, title=None):
+def unit(text, title=None, around=unit_around):
     memory = Memory("m", text, datetime.now(UTC), role="document", title=title)
     at = text.index("NEEDLE")
-    return text[slice(*unit_around(memory, at, at + 6))]
+    return text[slice(*around(memory, at, at + 6))]
 
 
 @pytest.mark.parametrize("kind", UNITS)
@@ -52,6 +52,16 @@ def test_a_long_list_gives_whole_items_from_its_introduction_where_that_reaches(
     assert UNIT_CHARS - 40 < min(len(early), len(late)) <= max(len(early), len(late)) <= UNIT_CHARS
 
 
+def test_a_passage_adds_whole_units_on_both_sides_as_far_as_they_fit():
+    short, long = BEFORE + UNITS["list"] + AFTER, "Words go on. " * 120
+    assert unit(f"{long}\n\n{short}\n\n{long}", around=passage_around) == short
+
+
+def test_a_passage_adds_no_other_rows():
+    rows = "Lot: North; Code: 1\n\nLot: NEEDLE; Code: 2\n\nLot: East; Code: 3"
+    assert unit(rows, around=passage_around) == "Lot: NEEDLE; Code: 2"
+
+
 LINES = st.sampled_from(
     ["", "```", "- item", "  more", "Do this:", "a: 1; b: 2", "| a |", "Words go on. " * 70]
 )
@@ -60,5 +70,6 @@ LINES = st.sampled_from(
 @settings(max_examples=60, deadline=None)
 @given(st.lists(LINES, max_size=12), st.lists(LINES, max_size=12))
 def test_a_unit_holds_its_span_and_keeps_to_the_limit(before, after):
-    found = unit("\n".join([*before, "NEEDLE", *after]))
-    assert "NEEDLE" in found and len(found) <= UNIT_CHARS
+    for around in (unit_around, passage_around):
+        found = unit("\n".join([*before, "NEEDLE", *after]), around=around)
+        assert "NEEDLE" in found and len(found) <= UNIT_CHARS
