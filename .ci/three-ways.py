@@ -27,7 +27,8 @@ def serve(*options):
             yield url
         finally:
             server.terminate()
-    assert server.returncode == 0
+            log = server.communicate()[1]
+    assert server.returncode == 0, log
 
 
 def run(*command):

@@ -23,6 +23,7 @@ from langgraph.store.base import (
 )
 
 from fieldwalk.calls import to_json
+from fieldwalk.client import AsyncClient
 from fieldwalk.errors import InvalidInputError
 from fieldwalk.values import Filter, Memory, Message, Recalled
 
@@ -38,6 +39,8 @@ class FieldwalkStore(BaseStore):
     metadata the item itself, with labels that let the server pick items before it ranks them."""
 
     def __init__(self, memory: "Client | ChatRuntime", *, space: str = "langgraph") -> None:
+        if isinstance(memory, AsyncClient):
+            raise InvalidInputError("pass a Client: the store calls it from a thread for async graphs")
         self._memory = memory
         self._space = space
 

@@ -1,7 +1,7 @@
 """The routes for asking and for memories. Each is described once, for `Client` and `AsyncClient` both."""
 
 import builtins
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any, Literal
 
@@ -91,7 +91,8 @@ class Memories:
     ) -> Call[builtins.list[str]]:
         """Store messages, all or none, and return their ids. With `replace`, each updates the memory that
         has its `ref`."""
-        body = {"items": messages, "replace": replace}
+        # An iterator would be used up by the first attempt.
+        body = {"items": [*messages] if isinstance(messages, Iterator) else messages, "replace": replace}
         return Call("POST", space_path(space, "memories"), list[str], "ids", body, key=once(idempotency_key))
 
     @paged

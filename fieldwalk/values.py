@@ -16,8 +16,8 @@ class Filter(TypedDict, total=False):
     speaker: str | Sequence[str] | None
     session: str | Sequence[str] | None
     ref: str | Sequence[str] | None
-    since: datetime | str | None
-    until: datetime | str | None
+    since: date | str | None
+    until: date | str | None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 """A caller's filter, checked and read as the vault's `Selection`."""
 
 from collections.abc import Mapping
-from datetime import datetime, tzinfo
+from datetime import date, datetime, tzinfo
 from typing import Any
 
 from runtime.clock import local_time
@@ -57,7 +57,8 @@ def _instant(value: Any, zone: tzinfo, param: str) -> datetime | None:
     if value is None:
         return None
     try:
-        return local_time(value if isinstance(value, datetime) else datetime.fromisoformat(value), zone)
+        written = value.isoformat() if isinstance(value, date) else value
+        return local_time(datetime.fromisoformat(written), zone)
     except (TypeError, ValueError, InvalidInputError):
         raise _refusal(param, "expected an ISO 8601 time, such as 2025-03-09T14:30:00Z") from None
 

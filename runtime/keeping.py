@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, Literal, TypeVar
 
+from fieldwalk.errors import InvalidInputError
 from fieldwalk.reports import ErasurePreview, Page, SessionSummary, SpaceSummary, StoredDocument, TurnSummary
 from fieldwalk.values import Filter, Memory, Message, StoredFact, Version
+from runtime.arguments import as_messages, check_metadata, check_type
 from runtime.store import Journal
 
 T = TypeVar("T")
@@ -25,7 +27,8 @@ class Keeping:
     ) -> builtins.list[str]:
         """Store messages in spoken order, all or none, and return their ids. With `replace`, each updates
         the memory that has its `ref`."""
-        return (self.journal.replace if replace else self.journal.remember)(space, messages, idempotency_key)
+        store = self.journal.replace if replace else self.journal.remember
+        return store(space, as_messages(messages), idempotency_key)
 
     def list(
         self,
@@ -36,6 +39,8 @@ class Keeping:
         order: Literal["oldest", "newest"] = "oldest",
         page_size: int = 100,
     ) -> Iterator[Memory]:
+        if order not in ("oldest", "newest"):
+            raise InvalidInputError("order: expected 'oldest' or 'newest'", param="order")
         page = partial(self.journal.memories, space, limit=page_size, search=search, filter=filter)
         return _items(partial(page, newest_first=order == "newest"))
 
@@ -51,6 +56,8 @@ class Keeping:
         space: str = "default",
         idempotency_key: str | None = None,
     ) -> Memory:
+        check_type(text, str | None, "text", "a string")
+        check_metadata(metadata)
         return self.journal.update(space, memory_id, text, metadata, idempotency_key)
 
     def history(self, memory_id: str, *, space: str = "default") -> builtins.list[Version]:
@@ -68,6 +75,8 @@ class Keeping:
         space: str = "default",
         idempotency_key: str | None = None,
     ) -> StoredFact:
+        check_type(value, str, "value", "a string")
+        check_metadata(metadata)
         return _fact(self.journal.put_fact(space, key, value, metadata, idempotency_key=idempotency_key))
 
     def facts(self, *, space: str = "default") -> builtins.list[StoredFact]:

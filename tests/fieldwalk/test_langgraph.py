@@ -8,7 +8,7 @@ from langgraph.graph import START, StateGraph
 from langgraph.store.base import BaseStore, GetOp, PutOp
 from langgraph.store.memory import InMemoryStore
 
-from fieldwalk import FieldwalkError
+from fieldwalk import AsyncClient, FieldwalkError
 from fieldwalk.langgraph import FieldwalkStore
 
 ITEMS = [
@@ -128,3 +128,8 @@ def test_a_graph_remembers_from_run_to_run(client, space):
         asyncio.run(graph.ainvoke({"said": said})) for said in ("I row.", "I love ramen.", "Any ramen?")
     ]
     assert replies[-1]["known"] == ["I love ramen."]
+
+
+def test_an_async_client_is_turned_away_with_advice(server):
+    with pytest.raises(FieldwalkError, match="pass a Client"):
+        FieldwalkStore(AsyncClient(server.url))

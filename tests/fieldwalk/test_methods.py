@@ -58,6 +58,7 @@ def test_lists_run_through_their_pages(memory, space):
         ({"speaker": ["Bo", "Cy"], "session": "s1"}, "b"),
         ({"ref": "a", "role": None}, "a"),
         ({"since": MARCH + timedelta(1)}, "bc"),
+        ({"since": MARCH.date() + timedelta(2)}, "c"),
         ({"since": "2025-03-09", "until": MARCH + timedelta(1)}, "a"),
     ],
 )
@@ -97,6 +98,29 @@ def test_a_bad_filter_is_refused_by_name(memory, space, filter, param):
     assert refusal(memory.list, space=space, filter=filter) == expected
     assert refusal(memory.chat, "I sail.", space=space, filter=filter) == expected
     assert list(memory.list(space=space)) == []
+
+
+@pytest.mark.parametrize(
+    "messages",
+    ["Tea.", ["Tea."], Message("Tea."), [{"role": "user", "content": "Tea."}], [Message(None)],
+     [Message("Tea.", at="today")], [Message("Tea.", metadata="drinks")]],
+)  # fmt: skip
+def test_what_is_no_list_of_messages_is_refused(memory, space, messages):
+    assert refusal(memory.remember, messages, space=space)[0] == "invalid_input"
+    assert list(memory.list(space=space)) == []
+
+
+@pytest.mark.parametrize("replace", [False, True])
+def test_messages_may_come_from_an_iterator(memory, space, replace):
+    assert len(memory.remember(iter(FERRIES), space=space, replace=replace)) == 3
+
+
+def test_an_argument_of_the_wrong_kind_is_refused_by_name(memory, space):
+    [id_] = memory.remember(FERRIES[:1], space=space)
+    assert refusal(memory.update, id_, {"text": "Tea."}, space=space) == ("invalid_input", "text")
+    assert refusal(memory.update, id_, metadata="sea", space=space) == ("invalid_input", "metadata")
+    assert refusal(memory.put_fact, "gate", 7741, space=space) == ("invalid_input", "value")
+    assert refusal(lambda: memory.list(space=space, order="latest")) == ("invalid_input", "order")
 
 
 def test_an_update_keeps_the_id_and_the_place(memory, space):
