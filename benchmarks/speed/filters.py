@@ -4,12 +4,13 @@ import random
 from argparse import ArgumentParser
 from collections.abc import Callable, Sequence
 from itertools import accumulate
+from time import process_time
 from typing import Any
 
 import numpy as np
 
 from benchmarks.harness import print_table
-from benchmarks.speed.measure import in_rounds, print_machine, ratio, spread, timer
+from benchmarks.speed.measure import in_rounds, print_machine, ratio, spread
 from fieldwalk import Message
 from runtime import ChatRuntime, RuntimeConfig
 from runtime.models import Models, load_models
@@ -67,6 +68,17 @@ def fill(runtime: ChatRuntime, count: int) -> list[str]:
     ]
 
 
+def timer(call: Callable[[str], object]) -> Callable[[str], float]:
+    """Milliseconds of CPU. Nothing here waits for a disk, and other programs' load is left out."""
+
+    def timed(item: str) -> float:
+        started = process_time()
+        call(item)
+        return (process_time() - started) * 1000
+
+    return timed
+
+
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--memories", type=int, default=50_000)
@@ -98,10 +110,12 @@ def main() -> None:
         return timer(lambda id_: (runtime.update(id_, **change), runtime.recall(questions[:1])))
 
     updates = {"metadata": updating(metadata={"seen": True}), "text": updating(text="Nothing to report.")}
+    early = {"text, among the first 1,024": updating(text="Nothing to report.")}
+    times = in_rounds(updates, ids[-11:]) | in_rounds(early, ids[:6])
     print()
     print_table(
         ["Update, and the recall after it", "median ms", "p95 ms"],
-        [[name, *spread(each)] for name, each in in_rounds(updates, ids[:11]).items()],
+        [[name, *spread(each)] for name, each in times.items()],
     )
 
 
