@@ -12,7 +12,7 @@ from vault.field import Hit, Span
 from vault.terms import terms
 
 WHOLE_MESSAGE = 100
-FURTHER_SENTENCE = 2.5
+FURTHER_SENTENCE = 3.5
 OFF_TOPIC = 1.0
 ASKING = 2.0
 LONG_PASSAGE = 250

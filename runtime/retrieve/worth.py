@@ -19,8 +19,8 @@ Weighed = tuple[Hit, float]
 Blend = tuple[float, float]
 """A weight in a request for help, and in a lookup of something told."""
 
-RECALLED: Blend = (0.3, 1.0)
-PERSONAL: Blend = (10.0, 3.0)
+RECALLED: Blend = (0.5, 1.0)
+PERSONAL: Blend = (9.0, 1.0)
 CLOSENESS = 6.0
 CLOSENESS_OF_OTHERS = 2.0
 """Where the turn names a speaker: the name is in the turn's vector, and not in those of their messages."""
