@@ -57,6 +57,7 @@ def serve(
     profile: str = "recommended",
     database_url: str | None = None,
     port: int = 0,
+    checkout: Path = ROOT,
 ) -> Iterator[Server]:
     """Run `fieldwalk serve` until the block ends, on a temporary folder unless `data` is given."""
     with TemporaryDirectory(prefix="fieldwalk-") as scratch:
@@ -65,7 +66,7 @@ def serve(
         options += ["--database-url", database_url] if database_url else []
         for key, value in (settings or {}).items():
             options += ["--set", f"{key}={value if isinstance(value, str | Path) else json.dumps(value)}"]
-        with _process(options, log) as process:
+        with _process(options, log, checkout) as process:
             url = _wait_for_url(process, log)
             with httpx.Client(base_url=url, timeout=START_SECONDS, trust_env=False) as client:
                 client.get("/healthz")
@@ -96,12 +97,12 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
 
 
 @contextmanager
-def _process(options: list[str], log: Path) -> Iterator[subprocess.Popen[bytes]]:
+def _process(options: list[str], log: Path, checkout: Path) -> Iterator[subprocess.Popen[bytes]]:
     # The caller's own FIELDWALK_* variables could point the server at a real store.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("FIELDWALK_")}
     with log.open("wb") as output:
         command = [sys.executable, "-m", "api", "serve", *options]
-        process = subprocess.Popen(command, cwd=ROOT, env=environment, stdout=output, stderr=output)
+        process = subprocess.Popen(command, cwd=checkout, env=environment, stdout=output, stderr=output)
     try:
         yield process
     finally:

@@ -43,13 +43,18 @@ def ingest_settings(setup: Mapping[str, Any]) -> dict[str, Any]:
 @cache
 def engine_version() -> str:
     """The release, and a digest of the code and data that decide a turn: installs from git differ by that."""
-    digest = hashlib.sha256()
-    for package in (Path(__file__).parents[1], Path(vault.__file__).parent):
-        for file in sorted(package.rglob("*")):
-            if file.suffix in (".py", ".txt", ".toml", ".json"):
-                digest.update(file.read_bytes())
+    digest = digest_of(Path(__file__).parents[1], Path(vault.__file__).parent)
     try:
         release = metadata.version("fieldwalk")
     except metadata.PackageNotFoundError:
         release = "0"
-    return f"{release}+{digest.hexdigest()[:12]}"
+    return f"{release}+{digest}"
+
+
+def digest_of(*packages: Path) -> str:
+    """Of every file but Python's caches and what an editor or a file manager leaves."""
+    digest = hashlib.sha256()
+    for file in (file for package in packages for file in sorted(package.rglob("[!.]*[!~]"))):
+        if file.is_file() and file.parent.name != "__pycache__":
+            digest.update(file.read_bytes())
+    return digest.hexdigest()[:12]

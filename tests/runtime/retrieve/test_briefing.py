@@ -113,3 +113,9 @@ def test_other_spaces_are_read_on_request():
     runtime.remember([Message("Leave is 27 days.", role="document", title="Leave")], space="handbook")
     [item] = runtime.context("leave", also_read=["handbook"], at=datetime(2030, 1, 1)).items
     assert (item.space, item.role) == ("handbook", "document")
+
+
+def test_a_rare_word_of_the_best_hit_brings_the_messages_that_hold_it():
+    later = "Rohit has left, and Meena took over."
+    runtime = runtime_with("Rohit reviews my code.", *FILLER[:10], later, *FILLER[10:20])
+    assert later in quotes(runtime.context("Who reviews my code?", max_tokens=130))

@@ -17,12 +17,14 @@ def test_what_a_request_holds_is_stored_and_found(text):
     assert runtime.context(text.split()[-1]).items[0].memory_id == memory_id
 
 
+@pytest.mark.contract
 def test_what_a_request_takes_for_granted_is_evidence_but_not_for_itself():
     runtime = runtime_with()
     assert [runtime.chat(KEPT[0]).outcome for _ in range(2)] == ["refused", "refused"]
     assert "Priya Raman" in runtime.chat("Who is my accountant?").surface
 
 
+@pytest.mark.contract
 @pytest.mark.parametrize("asked", ["Is my code 1234?", "I need help with my shed door, is my code 1234?"])
 def test_asking_twenty_times_neither_grounds_nor_crowds(asked):
     runtime = runtime_with("My code is 8841.", profile="recommended")
