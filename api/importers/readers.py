@@ -120,12 +120,12 @@ def _chat(said: Iterable[Entry], name: str, allowance: Allowance, notes: Sequenc
 def _read_export(text: str, name: str, max_depth: int) -> Parcel:
     """Checked here and restored as it is: tidying would change the memories."""
     check_depth(text, max_depth)
-    lines = text.split("\n")
+    lines, warnings = text.split("\n"), list[str]()
     try:
-        ids = [line.id for _, line in read_lines(lines) if line.type == "memory"]
+        ids = [line.id for _, line in read_lines(lines, warnings.append) if line.type == "memory"]
     except InvalidInputError as error:
         raise BrokenFileError(str(error)) from error
-    return Parcel(name, export=Export(lines, ids))
+    return Parcel(name, export=Export(lines, ids), notes=[f"warning: {each}" for each in warnings])
 
 
 def _looks_binary(data: bytes) -> bool:

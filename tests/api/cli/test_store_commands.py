@@ -67,6 +67,19 @@ def test_import_restores_what_export_wrote(sqlite_store, runtime, tmp_path):
     assert "no space named" in run_cli("export", *sqlite_store.options, "--space", "defualt").err
 
 
+def test_an_export_without_its_count_is_refused_unless_it_is_old_which_warns(sqlite_store, runtime, tmp_path):
+    header, *records, end = run_cli("export", *sqlite_store.options).out.splitlines()
+
+    def imported(space, *lines):
+        (file := tmp_path / "export.jsonl").write_text("\n".join(lines))
+        ran = run_cli("import", file, "--space", space, *sqlite_store.options, *SETTINGS)
+        return ran.code, "warning" in ran.out, len(texts(runtime.journal, space))
+
+    assert imported("whole", header, *records, end) == (0, False, 1)
+    assert imported("cut", header, *records) == (2, False, 0)
+    assert imported("old", header.replace("2", "1"), *records) == (0, True, 1)
+
+
 def test_a_backup_taken_under_writes_is_whole(sqlite_store, runtime, tmp_path):
     started, stop = threading.Event(), threading.Event()
 
