@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
-from benchmarks.datasets import locomo
 from benchmarks.gate_cases import remember
+
+from benchmarks.datasets import locomo
 from benchmarks.harness import print_table
 from benchmarks.locomo import scored
 from benchmarks.scoring import recall_at

@@ -23,7 +23,7 @@ from runtime.config.sources import apply_settings, parse_assignments
 from runtime.llm.calls import Call
 from runtime.llm.realizer import LlmRealizer, Reply
 from runtime.messages import Message, TurnResult
-from runtime.reserved.values import holds
+from runtime.reply.reserved.values import holds
 
 DATA = tomllib.loads((Path(__file__).parent / "data" / "exact_values.toml").read_text(encoding="utf-8"))
 SPACE = "facts"

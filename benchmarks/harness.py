@@ -17,6 +17,8 @@ import httpx
 
 from api.cli.client import Connection, space_path
 from api.cli.tables import format_table
+from runtime import ChatRuntime, RuntimeConfig
+from runtime.config.sources import apply_settings
 
 ROOT = Path(__file__).parent.parent
 BATCH = 500
@@ -84,6 +86,14 @@ def serve_from(args: Namespace, **settings: Any) -> AbstractContextManager[Serve
     """`serve` as the command line asks, with `settings` on top."""
     given = {key: value for key, _, value in (assignment.partition("=") for assignment in args.set)}
     return serve(given | settings, data=args.data, profile=args.profile)
+
+
+def runtime_from(args: Namespace, **settings: Any) -> ChatRuntime:
+    """The runtime in this process, as the command line asks."""
+    given = {key: value for key, _, value in (assignment.partition("=") for assignment in args.set)}
+    return ChatRuntime(
+        apply_settings(RuntimeConfig.from_profile(args.profile), given | settings), data=args.data
+    )
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

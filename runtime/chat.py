@@ -74,20 +74,19 @@ class ChatRuntime(Keeping):
         with self.journal.open_turn(request) as log:
             turn, said = Turn(log.scene), log.scene.utterance
             if not said.asks:
-                turn.commit_ingest(said)
-                return log.finish(turn.noted())
+                return log.finish(turn.decide(turn.note(turn.commit_ingest(said))))
 
             unified = log.scene.config.unified_ingest
             field = turn.commit_ingest(said) if unified else turn.probe_ingest(said)
             gate = turn.check_gate(field)
             if gate.fired:
-                return log.finish(turn.refused(gate))
+                return log.finish(turn.decide(turn.refuse(gate)))
 
             if unified:
                 walk = turn.generate(field, prebuilt_first_recall=gate.hits)
             else:
                 walk = turn.generate(turn.commit_ingest(said))
-            return log.finish(turn.realized(gate, walk))
+            return log.finish(turn.decide(turn.reply(walk, turn.read(walk))))
 
     def context(
         self,

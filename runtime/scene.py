@@ -50,10 +50,11 @@ class Decision:
     `dialogue` is the session's new state, or None if the session did not move. `touched` lists
     (space, memory id) for each memory whose words may stand in the reply, the trace or the new state,
     so that erasing the memory can find them. In `trace`, words carried over from earlier turns of the
-    session stand only under "fields" and "steps".
+    session stand only under "fields" and "steps". `retracts` are the memories that the told one takes back.
     """
 
     result: TurnResult
     trace: Mapping[str, Any]
     dialogue: bytes | None
     touched: frozenset[tuple[str, str]]
+    retracts: tuple[str, ...] = ()

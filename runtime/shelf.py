@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from runtime.stopwatch import Stopwatch
+from runtime.understand.vocabulary import Vocabulary
 from vault.field import Field, Hit
 from vault.records import Memory
 from vault.store import VaultStore
@@ -20,8 +21,9 @@ class Hits(list[Hit]):
 class Shelf:
     """Merges the recalls of several vaults and counts them. The turn's own space comes first."""
 
-    def __init__(self, vaults: Sequence[VaultStore], top_k: int, stopwatch: Stopwatch) -> None:
-        self.vaults = vaults
+    def __init__(self, vocabulary: Vocabulary, top_k: int, stopwatch: Stopwatch) -> None:
+        self.vocabulary = vocabulary
+        self.vaults = vocabulary.vaults
         self.calls = 0
         self.touched: set[tuple[str, str]] = set()
         self._top_k = top_k

@@ -7,10 +7,10 @@ from typing import Any
 
 from runtime.field import FieldState
 from runtime.messages import Outcome
-from runtime.revision import Statement
+from runtime.read.finding import Finding
+from runtime.retrieve.statements import Statement
+from runtime.retrieve.walk.trail import Step
 from runtime.scene import Scene
-from runtime.walk.finding import Finding
-from runtime.walk.trail import Step
 from vault.field import Hit
 
 _HITS_SHOWN = 5
@@ -55,7 +55,7 @@ def describe_step(step: Step) -> dict[str, Any]:
         "reason": step.reason,
         "why": why
         or (lead and f"follow {', '.join(list(lead.names)[:3])} to look for: {', '.join(uncovered)}"),
-        "from_memory": lead and lead.source.excerpt.hit.memory.id,
+        "from_memory": lead and lead.source.hit.memory.id,
         "names": list(lead.names) if lead else [],
         "uncovered": uncovered,
         "hits": [_describe_hit(hit) for hit in step.hits[:_HITS_SHOWN]],
@@ -64,14 +64,7 @@ def describe_step(step: Step) -> dict[str, Any]:
 
 def describe_findings(findings: Sequence[Finding]) -> dict[str, Any]:
     return {
-        "support": [
-            {
-                "reason": each.verdict.reason,
-                "score": round(each.verdict.score, 4),
-                "signals": rounded(each.verdict.signals),
-            }
-            for each in findings
-        ],
+        "reading": [_describe_reading(each) for each in findings],
         "superseded": [
             {
                 "memory_id": old.memory.id,
@@ -87,6 +80,20 @@ def describe_findings(findings: Sequence[Finding]) -> dict[str, Any]:
 
 def rounded(figures: Mapping[str, float]) -> dict[str, float]:
     return {name: round(float(value), 3) for name, value in figures.items()}
+
+
+def _describe_reading(finding: Finding) -> dict[str, Any]:
+    answer = finding.answer
+    return {
+        "question": finding.question.asked,
+        "operation": finding.operation,
+        "reason": finding.reason,
+        "grounds": round(finding.score, 4),
+        "confidence": round(finding.confidence, 4),
+        "answer": answer and answer.text,
+        "working": answer and answer.working,
+        "spans": [{"memory_id": each.sentence.memory.id, "text": each.text} for each in finding.operands],
+    }
 
 
 def _describe_hit(hit: Hit) -> dict[str, Any]:

@@ -9,12 +9,15 @@ from training.examples import Example, LabelledTurn
 from training.near_misses import NearMisses
 from training.public import ASKING
 from training.revisions import replacements, retractions
-from training.variations import by_name, retyped, with_older_value, without_evidence
+from training.variations import by_name, retyped, reworded, with_older_value, without_evidence
 
 _TELLING = ("tell", "ask-tell", "request-tell")
 _ONE_LINE_SUFFICES = ("span", "none", "when", "since", "yes", "no", "quote", "advice", "diff", "between")
-_PUBLIC_SHARE = 0.05
-_REVISION_SHARE = 0.12
+_TIMES_AN_EPOCH = {"none": 0.55, "span": 0.8, "no": 0.85, "yes": 1.2, "when": 1.3, "count": 1.3, "list": 1.2}
+_TIMES_AN_EPOCH |= {"first": 1.5, "last": 1.5, "order": 2.0}
+"""Variations make more of "none", and the rarer operations need more practice."""
+_PUBLIC_SHARE = 0.03
+_REVISION_SHARE = 0.1
 _CROWDED_SHARE = 0.25
 _CROWDED_CHARACTERS = 1150
 
@@ -28,11 +31,12 @@ class Corpus:
     public_turns: Sequence[LabelledTurn] = ()
 
     def examples(self, random: Random) -> list[Example]:
-        """Each question once, in a new setting every time."""
+        """Each question about once, in a new setting every time."""
+        asked = [Example.of(episode, asked) for episode in self.episodes for asked in episode.questions]
         own = [
-            self._varied(Example.of(episode, asked), random)
-            for episode in self.episodes
-            for asked in episode.questions
+            self._varied(each, random)
+            for each in asked
+            for _ in range(int(_TIMES_AN_EPOCH.get(each.operation, 1) + random.random()))
         ]
         revisions = [
             each
@@ -61,7 +65,7 @@ class Corpus:
         strangers = self.near_misses.draw(example.question, example.lines, 6 if crowded else 1, random)
         if not crowded and example.operation in _ONE_LINE_SUFFICES:
             example = self._shortened(example, random)
-        roll = random.random()
+        example, roll = reworded(example, random), random.random()
         if roll < 0.13:
             example = without_evidence(example, random) or example
         elif roll < 0.23:

@@ -16,8 +16,9 @@ from training.network import PADDING, Reader
 _BATCH_TOKENS = 800
 _BATCHES_IN_A_STEP = 3
 """A batch holds examples of one length, and so of one kind. A step mixes a few."""
-_WARM_UP_STEPS = 30
-_SAVE_EVERY = 50
+_WARM_UP_STEPS = 10
+_HEAD_RATE = 2
+_SAVE_EVERY = 25
 
 
 def fit_epoch(
@@ -25,23 +26,30 @@ def fit_epoch(
 ) -> None:
     """The learning rate falls from the first of `rates` to the second."""
     steps = _steps(corpus, tokenizer, Random(seed))
-    optimizer = torch.optim.AdamW(reader.learned.values(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+    optimizers = _optimizers(reader)
     done, losses, started = 0, [], time.monotonic()
     if state.exists():
         saved = torch.load(state)
         reader.load_adapter(saved["adapter"])
-        optimizer.load_state_dict(saved["optimizer"])
+        for optimizer, its_state in zip(optimizers, saved["optimizers"], strict=True):
+            optimizer.load_state_dict(its_state)
         done = saved["done"]
     reader.train()
     for step in range(done, len(steps)):
         torch.manual_seed(Random(f"{seed}/{step}").getrandbits(32))
         rate = rates[0] + (rates[1] - rates[0]) * step / len(steps)
-        optimizer.param_groups[0]["lr"] = rate * min((step + 1) / _WARM_UP_STEPS, 1)
-        losses.append(_step(reader, optimizer, steps[step]))
+        for optimizer, factor in zip(optimizers, (1, _HEAD_RATE), strict=True):
+            optimizer.param_groups[0]["lr"] = factor * rate * min((step + 1) / _WARM_UP_STEPS, 1)
+        losses.append(_step(reader, optimizers, steps[step]))
         if (step + 1) % _SAVE_EVERY == 0 or step + 1 == len(steps):
             partial = state.with_suffix(".partial")
             torch.save(
-                {"adapter": reader.adapter(), "optimizer": optimizer.state_dict(), "done": step + 1}, partial
+                {
+                    "adapter": reader.adapter(),
+                    "optimizers": [each.state_dict() for each in optimizers],
+                    "done": step + 1,
+                },
+                partial,
             )
             partial.replace(state)
             minutes = (time.monotonic() - started) / 60
@@ -57,15 +65,29 @@ def outputs_of(reader: Reader, batch: Sequence[Target]) -> torch.Tensor:
     return reader(pad_sequence(ids, batch_first=True, padding_value=PADDING))
 
 
-def _step(reader: Reader, optimizer: torch.optim.Optimizer, batches: Sequence[Sequence[Target]]) -> float:
+def _optimizers(reader: Reader) -> list[torch.optim.Optimizer]:
+    """For the adapter, and for the head."""
+    adapter, head = (
+        [p for name, p in reader.learned.items() if name.startswith("head") == it] for it in (False, True)
+    )
+    return [
+        torch.optim.Muon(adapter, momentum=0.9, weight_decay=0.01, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(head, betas=(0.9, 0.98)),
+    ]
+
+
+def _step(
+    reader: Reader, optimizers: Sequence[torch.optim.Optimizer], batches: Sequence[Sequence[Target]]
+) -> float:
     total = 0.0
     for batch in batches:
         loss = sum(map(loss_of, outputs_of(reader, batch), batch)) / 20
         loss.backward()
         total += loss.item()
     torch.nn.utils.clip_grad_norm_(reader.learned.values(), 2.0)
-    optimizer.step()
-    optimizer.zero_grad()
+    for optimizer in optimizers:
+        optimizer.step()
+        optimizer.zero_grad()
     return total
 
 

@@ -9,11 +9,12 @@ from torch import Tensor
 
 from runtime.models import layout
 from runtime.models.layout import ACTS, OPERATIONS, Layout, lay_out
+from runtime.models.marks import overall
 from training.episodes import WHOLE_MESSAGE, Mark
 from training.examples import Example, LabelledTurn
 
 _EARLIER_WEIGHT = 0.4
-_TURN_WEIGHT = 0.5
+_TURN_WEIGHT = 0.7
 
 
 @dataclass(frozen=True)
@@ -43,11 +44,12 @@ def target_of(example: Example | LabelledTurn, tokenizer: Tokenizer) -> Target |
 
 
 def loss_of(output: Tensor, target: Target) -> Tensor:
+    summed = overall(target.layout, output)
     if target.acts:
-        return -_TURN_WEIGHT * output[0, layout.ACT].log_softmax(0)[list(target.acts)].logsumexp(0)
+        return -_TURN_WEIGHT * summed[layout.ACT].log_softmax(0)[list(target.acts)].logsumexp(0)
     lines = torch.tensor(target.layout.lines)
     output = output[: len(lines)]
-    loss = -output[0, layout.OPERATION].log_softmax(0)[target.operation]
+    loss = -summed[layout.OPERATION].log_softmax(0)[target.operation]
     loss += _above_the_first(output[:, layout.START], lines, [start for start, _ in target.spans])
     for start, end in target.spans:
         reach = slice(start, start + int((lines[start : start + layout.LONGEST_SPAN] == lines[start]).sum()))

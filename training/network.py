@@ -9,6 +9,7 @@ from torch.nn import functional
 
 from runtime.models.checkpoint import Checkpoint
 from runtime.models.layout import COLUMNS, END, START
+from training.frozen import Int8Linear, Int8Matrix
 
 RANK = 24
 PADDING = 1
@@ -25,11 +26,19 @@ _PARTS = (
 
 
 class Reader(nn.Module):
-    def __init__(self, checkpoint: Checkpoint, precision: torch.dtype) -> None:
+    def __init__(self, checkpoint: Checkpoint, *, fast: bool) -> None:
+        """`fast` computes in bfloat16 and int8, which is far slower on a CPU that lacks them."""
         super().__init__()
+        precision = torch.bfloat16 if fast else torch.float32
         self._config, self._precision = checkpoint.config, precision
         weights = load_file(checkpoint.folder / "model.safetensors")
         self._base = {name.removeprefix("roberta."): each.to(precision) for name, each in weights.items()}
+        self._int8 = {
+            name: (Int8Matrix(weight, self._base[f"{name}.bias"]), Int8Matrix(weight.T))
+            for layer in range(self._config["num_hidden_layers"] if fast else 0)
+            for name in (f"encoder.layer.{layer}.{part}" for part in _PARTS)
+            for weight in [weights[f"roberta.{name}.weight"]]
+        }
         layers = range(_FROZEN_LAYERS, self._config["num_hidden_layers"])
         self.learned: dict[str, nn.Parameter] = {}
         for name in (f"encoder.layer.{layer}.{part}" for layer in layers for part in _PARTS):
@@ -76,7 +85,10 @@ class Reader(nn.Module):
 
     def _linear(self, states: Tensor, name: str) -> Tensor:
         flat = states.flatten(0, 1)
-        result = functional.linear(flat, self._base[f"{name}.weight"], self._base[f"{name}.bias"])
+        if self._int8:
+            result = Int8Linear.apply(flat, *self._int8[name])
+        else:
+            result = functional.linear(flat, self._base[f"{name}.weight"], self._base[f"{name}.bias"])
         if f"{name}.up" in self.learned:
             down, up = (self.learned[f"{name}.{half}"].to(self._precision) for half in ("down", "up"))
             result = result.addmm_(flat @ down.T, up.T)

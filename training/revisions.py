@@ -1,4 +1,4 @@
-"""Examples for the two questions that Fieldwalk puts itself: what replaced a statement, and what is retracted."""
+"""Examples for Fieldwalk's own two questions: what replaced a statement, and what is retracted."""
 
 import re
 from collections.abc import Iterator

@@ -55,7 +55,8 @@ NAMES = [
 ]
 PREFIXED = re.compile(r"\[|[A-Z]\w+: |assistant: ")
 _ABOUT_THE_PAST = re.compile(
-    r"\b(before|previous\w*|old|older|original\w*|first|earlier|used to|initial\w*|former\w*|was|were|did|last)\b",
+    r"\b(before|previous\w*|old|older|original\w*|first|earlier"
+    r"|used to|initial\w*|former\w*|was|were|did|last)\b",
     re.IGNORECASE,
 )
 _THIRD_PERSON = (
@@ -118,6 +119,14 @@ def by_name(example: Example, random: Random, others: list[str]) -> Example | No
     for line in others:
         named = named.with_line(random.randint(0, len(named.lines)), line)
     return named if about == speaker else named.unanswerable()
+
+
+def reworded(example: Example, random: Random) -> Example:
+    """Other ways to ask for a date."""
+    if example.operation not in ("when", "none") or random.random() < 0.6:
+        return example
+    opening = random.choice(("What date", "On what date", "What day", "On which day", "what date"))
+    return replace(example, question=re.sub(r"^[Ww]hen(?= did| was)", opening, example.question))
 
 
 def retyped(text: str, random: Random) -> str:

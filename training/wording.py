@@ -1,4 +1,4 @@
-"""Fits the two models of runtime/understand/wording.py. It takes seconds."""
+"""Fits the models of runtime/understand/wording.py. It takes seconds."""
 
 import json
 from collections import Counter
@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from runtime.understand import wording
-from runtime.understand.acts import acts
+from runtime.understand.sentences import sentence_spans
 from training.episodes import episodes, is_held_out, labelled_turns
 from training.logistic import fit_logistic
 from vault.terms import words
@@ -27,7 +27,7 @@ _SMALLEST_WEIGHT = 0.04
 def granting() -> Iterator[Example]:
     """Only turns that do nothing but ask: one that tells too is kept anyway."""
     for label, text in labelled_turns():
-        if label in ("ask", "request") or (label.endswith("-tell") and _only_asks(text)):
+        if label in ("ask", "request") or (label.endswith("-tell") and len(sentence_spans(text)) == 1):
             yield text, label.endswith("-tell"), 1.0 + label.endswith("-tell")
     for episode in episodes():
         yield from ((q.text, False, EPISODE_QUESTION) for q in episode.questions if q.operation != "advice")
@@ -43,6 +43,22 @@ def looking_up() -> Iterator[Example]:
     for question in (each for episode in episodes() for each in episode.questions):
         advice = question.operation == "advice"
         yield question.text, not advice, 3.0 if advice else EPISODE_QUESTION
+
+
+def asking() -> Iterator[Example]:
+    """Single sentences, since a turn is judged sentence by sentence."""
+    for label, text in labelled_turns():
+        if label != "none" and len(sentence_spans(text)) == 1:
+            yield text, label.startswith(("ask", "request")), 1.0 + (label in ("tell", "request"))
+    for episode in episodes():
+        yield from ((q.text, True, EPISODE_QUESTION / 2) for q in episode.questions if q.text.endswith("?"))
+        sentences = (text[slice(*span)] for text in episode.messages for span in sentence_spans(text))
+        if episode.family in ("plain", "updates", "changes"):
+            yield from ((text, False, EPISODE_QUESTION) for text in sentences if text.endswith("."))
+
+
+def withholding() -> Iterator[Example]:
+    yield from ((text, label == "private", 1.0 + (label == "private")) for label, text in labelled_turns())
 
 
 def fit(name: str, examples: Sequence[Example], common: Set[str]) -> dict[str, float]:
@@ -64,6 +80,7 @@ def fit(name: str, examples: Sequence[Example], common: Set[str]) -> dict[str, f
 
 def main() -> None:
     sets = {"grants": list(granting()), "looks_up": list(looking_up())}
+    sets |= {"asks": list(asking()), "private": list(withholding())}
     counts = Counter[str]()
     for text, _, weight in (each for examples in sets.values() for each in examples):
         counts.update(dict.fromkeys(words(text), weight))
@@ -75,7 +92,7 @@ def main() -> None:
 
 
 def _only_asks(text: str) -> bool:
-    return all(asks for _, asks in acts(text))
+    return len(sentence_spans(text)) == 1 and text.endswith("?")
 
 
 if __name__ == "__main__":

@@ -50,7 +50,7 @@ class FilteredVault(VaultStore):
         """The selected memories in log order from this one, selected or not, or else from an end."""
         step = -1 if back else 1
         before = (self.added if back else -1) if memory_id is None else self.order(memory_id) - step
-        return self._neighbours(before, step, True)
+        return map(self._memories.__getitem__, self._beyond(before, step, True))
 
     def _beyond(self, order: int, step: int, any_session: bool) -> Iterator[int]:
         """The nearest are tried one by one, which is cheap. The rest are searched all at once."""
@@ -75,9 +75,8 @@ class FilteredVault(VaultStore):
 
     def _recallable(self, with_repeated: bool) -> Mask:
         """A memory leaves recall to its repeat only if that is selected too."""
-        if with_repeated:
-            return self._selected_rows
-        folded = self._rows[self._table.folded[self._rows]]
-        allowed = self._selected_rows.copy()
-        allowed[folded] = ~self._selected[self._table.repeat[folded]]
+        allowed = self._selected_rows & ~self._table.withdrawn[: self._table.count]
+        if not with_repeated:
+            folded = self._rows[self._table.folded[self._rows]]
+            allowed[folded] &= ~self._selected[self._table.repeat[folded]]
         return allowed

@@ -32,8 +32,8 @@ class Episode:
 
 @dataclass(frozen=True, slots=True)
 class Link:
-    """What consolidation found: the memory `newer` revises a claim of `older`, or repeats it."""
+    """The memory `newer` revises a claim of `older`, repeats it, or takes it back."""
 
-    kind: Literal["revises", "repeats"]
+    kind: Literal["revises", "repeats", "retracts"]
     newer: str
     older: str

@@ -1,7 +1,10 @@
 """`VaultStore`: one space's memories under a FAISS index and a keyword index."""
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from itertools import islice
+
+import numpy as np
 
 from vault.field import Field, Hit
 from vault.index.contents import Contents
@@ -56,8 +59,14 @@ class VaultStore(Contents):
 
     def holding(self, term: str, limit: int) -> list[tuple[Memory, int, int]]:
         """The newest passages with a term, newest first, as memory, start and end."""
-        rows = self._rows_with(term, limit)[::-1].tolist()
-        return [(self._memories[self._table.memory.item(row)], *self._table.span(row)) for row in rows]
+        return self._passages(self._rows_with(term, limit)[::-1])
+
+    def holding_all(self, terms: Sequence[str], ends: int) -> list[tuple[Memory, int, int]]:
+        """Of the passages with all these terms, so many that were said first and so many said last."""
+        rows = reduce(np.intersect1d, (self._rows_with(term, self._table.count) for term in terms))
+        rows = rows[~self._table.withdrawn[rows]]
+        rows = rows[np.argsort(self._table.at[rows], kind="stable")]
+        return self._passages(rows if len(rows) <= 2 * ends else np.concatenate([rows[:ends], rows[-ends:]]))
 
     def following(self, memory_id: str, count: int, *, any_session: bool = False) -> list[Memory]:
         """The next memories of its session, or of the log, nearest first."""
@@ -66,8 +75,13 @@ class VaultStore(Contents):
     def preceding(self, memory_id: str, count: int, *, any_session: bool = False) -> list[Memory]:
         return list(islice(self._neighbours(self.order(memory_id), -1, any_session), count))
 
+    def _passages(self, rows: Rows) -> list[tuple[Memory, int, int]]:
+        used = rows[~self._table.withdrawn[rows]].tolist()
+        return [(self._memories[self._table.memory.item(row)], *self._table.span(row)) for row in used]
+
     def _neighbours(self, order: int, step: int, any_session: bool) -> Iterator[Memory]:
-        return map(self._memories.__getitem__, self._beyond(order, step, any_session))
+        memories = map(self._memories.__getitem__, self._beyond(order, step, any_session))
+        return (memory for memory in memories if self.in_use(memory.id))
 
     def _beyond(self, order: int, step: int, any_session: bool) -> Iterator[int]:
         if any_session:
@@ -81,7 +95,9 @@ class VaultStore(Contents):
 
     def _recallable(self, with_repeated: bool) -> Mask:
         table = self._table
-        return (table.live if with_repeated else table.live & ~table.folded)[: table.count]
+        return (table.live & ~(table.withdrawn if with_repeated else table.withdrawn | table.folded))[
+            : table.count
+        ]
 
     def _hits(self, field: Field, ranked: Ranked, top_k: int) -> list[Hit]:
         rows = ranked.rows.tolist()

@@ -12,7 +12,7 @@ from api.openai.content import Events
 from api.openai.schemas import TurnDetails
 from runtime.llm.deltas import Delta
 from runtime.llm.realizer import Reply
-from runtime.reserved.values import count_tokens
+from runtime.reply.reserved.values import count_tokens
 from vault.errors import FieldwalkError
 
 FINISH_REASONS = ("stop", "length", "tool_calls", "content_filter", "function_call")

@@ -16,12 +16,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 
 from runtime.chat import ChatRuntime
+from runtime.ingest.revisions import Revisions
 from runtime.llm import build_prompt, may_call
 from runtime.messages import Citation, Context, GateVerdict, Message, TurnRequest, TurnResult
 from runtime.retrieve.budget import MOST_TOKENS
-from runtime.revision import history as versions_of
 from runtime.store.viewer import viewer
-from runtime.understand.turns import understand
+from runtime.understand.acts import split_turn, understand
 from vault.errors import ConflictError, NotFoundError
 from vault.records import Memory
 
@@ -99,21 +99,28 @@ def _known_session(
     if not earlier:
         return own if marks.get(f"kept:{last.chain}", NO_MEMORY) != NO_MEMORY else None
     session = own or marks.get(f"turn:{earlier[-1].chain}") or marks.get(f"said:{earlier[-1].digest}")
-    if session and not own and len(earlier) == 1 and _is_common_opener(earlier[0].text):
+    if session and not own and len(earlier) == 1 and _is_common_opener(runtime, earlier[0].text):
         return None if _was_continued(runtime, space, session) else session
     return session
 
 
-def _is_common_opener(text: str) -> bool:
+def _is_common_opener(runtime: ChatRuntime, text: str) -> bool:
     """Unrelated chats often start alike, with a greeting or a question, and must not share a session."""
-    return len(understand(TurnRequest(text)).tells.split()) <= GREETING_WORDS
+    return len(split_turn(text, runtime.journal.models).tells.split()) <= GREETING_WORDS
 
 
 def _store_statements(runtime: ChatRuntime, request: TurnRequest, unseen: Sequence[Said]) -> dict[str, str]:
     """Store what was told before Fieldwalk joined the conversation, and return the marks for it."""
     marks = {}
     for said in unseen:
-        if understand(TurnRequest(said.text)).keeps:
+        utterance = split_turn(said.text, runtime.journal.models)
+        if utterance.keeps and utterance.voice != "own":  # only a turn retracts, or marks what was supposed
+            told = replace(
+                request, text=said.text, speaker=said.speaker, history=(), idempotency_key=said.write_key()
+            )
+            with _unless_stored():
+                marks[f"kept:{said.chain}"] = _chat(runtime, told).memory_id or NO_MEMORY
+        elif utterance.keeps:
             message = Message(said.text, speaker=said.speaker, session=request.session)
             with _unless_stored():
                 ids = runtime.remember([message], space=request.space, idempotency_key=said.write_key())
@@ -126,7 +133,7 @@ def _catch_up(runtime: ChatRuntime, request: TurnRequest, previous: Said, *, jus
 
     One that holds a fact and is not new may have been erased, and must not return to the log as a turn.
     """
-    utterance = understand(TurnRequest(previous.text))
+    utterance = split_turn(previous.text, runtime.journal.models)
     if utterance.asks and (just_stored or not utterance.grants):
         asked = replace(request, text=utterance.asks, speaker=previous.speaker, remember=False, history=())
         _chat(runtime, asked)
@@ -134,7 +141,7 @@ def _catch_up(runtime: ChatRuntime, request: TurnRequest, previous: Said, *, jus
 
 def _run(runtime: ChatRuntime, request: TurnRequest, said: Said, kept: str | None, *, alone: bool) -> Taken:
     """What a repeat tells is kept out of the new turn, or the log would hold it past an erasure."""
-    utterance = understand(request)
+    utterance = understand(request, runtime.journal.models)
     if not utterance.keeps:
         return Taken(_chat(runtime, request), repeated=kept is not None)
     memory = _memory(runtime, request.space, kept)
@@ -203,7 +210,7 @@ def _changes_back(runtime: ChatRuntime, request: TurnRequest, memory: Memory) ->
     if _was_continued(runtime, request.space, memory.session):
         return False
     with runtime.journal.open_view(request.space, None) as scene:
-        versions = versions_of(memory, scene.vaults[0])
+        versions = Revisions(scene.vaults[0], scene.models).history(memory)
     return bool(versions) and versions[-1].id != memory.id
 
 

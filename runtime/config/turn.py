@@ -29,10 +29,12 @@ class TurnSettings(Settings):
     """Hub name or folder of the `foreign` embedder."""
 
     reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
-    """Hub name or folder of the cross-encoder, or `none`."""
+    """Hub name or folder of the cross-encoder, or `none`. It picks the quotes where `reader` is not the
+    default."""
 
     reader: str = "deepset/tinyroberta-squad2"
-    """Hub name or folder of the extractive reader, or `none` for quotes without a short answer."""
+    """Hub name or folder of the reader. The default's weights get Fieldwalk's training added; any other SQuAD
+    model only marks spans; `none` gives quotes without a short answer."""
 
     model_threads: int = Field(default=0, ge=0)
     """Texts that one request may run through a model at once. 0 means one per core, up to 4."""
@@ -41,7 +43,7 @@ class TurnSettings(Settings):
     """Hits per recall, for the gate and the walk alike."""
 
     gate_strictness: float = Field(default=0.5, ge=0, le=1)
-    """Higher refuses more: fewer unsupported answers, more false refusals."""
+    """Higher refuses more, and gives quotes in place of more short answers: fewer wrong, and fewer right."""
 
     drives: tuple[Drive, ...] = ()
     """Standing topics, such as `[{"text": "billing", "weight": 1}]`."""

@@ -110,7 +110,6 @@ class Dialogue:
             field_of,
             context=context if follows else (),
             emphasis=FOLLOW_UP_TERMS if follows and state.terms else 1.0,
-            vocabulary=self._vocabulary,
             scale=scale_of(self._embedder),
         )
         part_fields = tuple(

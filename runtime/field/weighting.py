@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 
 from runtime.field.state import FieldState
-from runtime.understand.kinds import stand_ins
+from runtime.understand.phrasing import wants_time
 from runtime.understand.question import Question
-from runtime.understand.vocabulary import Vocabulary
 from vault.field import Scale
 from vault.records import Vector
 from vault.terms import fold, terms
@@ -13,7 +12,6 @@ from vault.terms import fold, terms
 Weighted = tuple[tuple[str, float], ...]
 
 CARRIED = 0.45
-STAND_IN = 0.35
 SIDE_TERMS = 0.3
 TITLE = 2.0
 
@@ -24,19 +22,15 @@ def field_of(
     *,
     context: Weighted,
     emphasis: float,
-    vocabulary: Vocabulary,
     scale: Scale,
 ) -> FieldState:
-    """The question's own terms weigh `emphasis`; their stand-ins, its dates and light words, and
-    `context` weigh less."""
-    synonyms = (other for term in question.terms for other in sorted(stand_ins(term)))
+    """The question's own terms weigh `emphasis`; its dates, its light words and `context` weigh less."""
     called = terms(" ".join(question.called))
     period = question.period
     return FieldState(
         F=vector,
         terms=strongest(
             weighted(question.terms, emphasis),
-            weighted(filter(vocabulary.frequency, synonyms), STAND_IN * emphasis),
             weighted((term for term in terms(question.text) if term not in called), SIDE_TERMS * emphasis),
             ((term, weight * CARRIED * emphasis) for term, weight in context),
         ),
@@ -47,7 +41,7 @@ def field_of(
         scale=scale,
         speakers=tuple(map(fold, question.speakers)),
         period=(period.start.timestamp(), period.end.timestamp()) if period else None,
-        wants_time=question.kind in ("time", "duration"),
+        wants_time=wants_time(question.text),
         about_assistant=question.about_assistant,
         question=question,
     )

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from runtime.ingest.critic import rarest_known
-from runtime.revision.lookup import Revisions
-from runtime.revision.rules.comparing import is_signalled
+from runtime.ingest.revisions import Revisions
+from runtime.models import Models
 from vault.records import Link, Memory
 from vault.store import VaultStore
 from vault.terms import terms, words
 
 _PASSAGES_READ = 16
+_ONE_CLAIM = 80
 _CHARACTERS_READ = 1000
 # With one of these the same words can say something else each time.
 _POINTING = frozenset(["he", "she", "they", "it", "him", "her", "them", "he's", "she's", "they're", "it's"])
@@ -57,15 +58,16 @@ def repeat_links(marked: Sequence[Memory], incoming: Sequence[Memory], vault: Va
     ]
 
 
-def revision_links(memories: Sequence[Memory], vault: VaultStore) -> list[Link]:
-    """For stored memories that make one claim, or signal a change. A late arrival can be the older end."""
-    revisions = Revisions(vault)
-    pairs: list[tuple[str, str]] = []
-    for memory in memories:
-        claims = revisions.reader.claims(memory, 0, _CHARACTERS_READ)
-        for claim in claims:
-            if len(claims) == 1 or is_signalled(claim.clause):
-                pairs += [(memory.id, old.memory.id) for old in revisions.older(claim)]
-                pairs += [(new.memory.id, memory.id) for new in revisions.newer(claim)]
-    links = (Link("revises", newer, older) for newer, older in dict.fromkeys(pairs) if newer != older)
-    return [link for link in links if link not in vault.links(link.newer)]
+def revision_links(memories: Sequence[Memory], vault: VaultStore, models: Models) -> list[Link]:
+    """For short stored memories, since a mark covers all that one says. A late one can be the older end."""
+    revisions = Revisions(vault, models)
+    links = dict.fromkeys(
+        link for memory in memories if _is_short(memory) for link in revisions.links(memory)
+    )
+    return [
+        link for link in links if link not in vault.links(link.newer) and _is_short(vault.get(link.older))
+    ]
+
+
+def _is_short(memory: Memory | None) -> bool:
+    return memory is not None and len(memory.text) <= _ONE_CLAIM

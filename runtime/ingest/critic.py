@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from runtime.ingest.signals import ChunkSignal
-from runtime.revision.cues import speaks_of_change
+from runtime.understand.cues import speaks_of_change
 from vault.store import VaultStore
 from vault.terms import terms
 

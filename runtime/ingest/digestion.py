@@ -10,6 +10,7 @@ from runtime.ingest.consolidation import Wording, occurrences, repeat_links, rev
 from runtime.ingest.critic import critic_prob_max
 from runtime.ingest.digestive_gate import DigestiveGate
 from runtime.ingest.signals import Ingested
+from runtime.models import Models
 from vault.records import Link, Memory
 from vault.store import VaultStore
 
@@ -29,7 +30,11 @@ class Digestion:
 
 
 def digest(
-    ingested: Sequence[Ingested], vault: VaultStore, state: bytes | None, config: RuntimeConfig
+    ingested: Sequence[Ingested],
+    vault: VaultStore,
+    state: bytes | None,
+    config: RuntimeConfig,
+    models: Models,
 ) -> Digestion:
     """Called before the episodes are added; the links are applied after."""
     saved: dict[str, Any] = json.loads(state) if state else {"pressure": 0.0, "marked": []}
@@ -49,7 +54,7 @@ def digest(
     links: list[Link] = []
     if due:
         links = repeat_links(waiting + marked, [item.episode.memory for item in ingested], vault)
-        links += revision_links(waiting[-_REVISIONS_PER_WRITE:], vault)
+        links += revision_links(waiting[-_REVISIONS_PER_WRITE:], vault, models)
         waiting = waiting[:-_REVISIONS_PER_WRITE]
     backlog = [memory.id for memory in waiting + marked][-_LONGEST_BACKLOG:]
     state = json.dumps({"pressure": round(gate.pressure, 4), "marked": backlog}).encode()

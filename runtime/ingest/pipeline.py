@@ -10,7 +10,7 @@ from runtime.ingest.observation import OBSERVATIONS
 from runtime.ingest.salience import SALIENCE, prune
 from runtime.ingest.signals import ChunkSignal, Ingested, TurnDigest
 from runtime.models import Embedder
-from runtime.revision.cues import is_correction
+from runtime.understand.cues import is_correction
 from vault.index.subjects import full_title
 from vault.records import Episode, Memory, Passage, Vector
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from runtime.revision.cues import is_correction
+from runtime.understand.cues import is_correction
 from runtime.understand.sentences import sentence_spans
 from vault.terms import terms
 

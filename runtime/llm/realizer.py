@@ -15,7 +15,7 @@ from runtime.llm.rejections import RejectedError
 from runtime.llm.settling import as_declined, as_voiced, is_declined
 from runtime.llm.upstream import Upstream
 from runtime.messages import ReservedPosition, TurnResult
-from runtime.reserved import lacking, lacking_names, shown
+from runtime.reply.reserved.positions import lacking, lacking_names, shown
 from runtime.store import Journal
 from runtime.store.turn_records import citation_record
 

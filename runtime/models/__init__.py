@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from functools import cache
 
 from runtime.config import RuntimeConfig
+from runtime.models.adapter import adapter_for
 from runtime.models.checkpoint import Checkpoint
 from runtime.models.embedders import Embedder, EncoderEmbedder, HashingEmbedder, NoEmbedder, UpstreamEmbedder
-from runtime.models.judges import Reader, Reranker
+from runtime.models.judges import Reranker, SpanReader
+from runtime.models.reader import TrainedReader
 from vault.errors import ModelError
 
 __all__ = ["Embedder", "Models", "load_models"]
@@ -16,7 +18,11 @@ __all__ = ["Embedder", "Models", "load_models"]
 class Models:
     embedder: Embedder
     reranker: Reranker | None = None
-    reader: Reader | None = None
+    reader: TrainedReader | SpanReader | None = None
+
+    @property
+    def trained(self) -> TrainedReader | None:
+        return self.reader if isinstance(self.reader, TrainedReader) else None
 
     @property
     def versions(self) -> dict[str, str]:
@@ -29,10 +35,11 @@ class Models:
 
 
 def load_models(config: RuntimeConfig) -> Models:
+    """The trained reader has no use for a cross-encoder, so beside it none is loaded."""
+    reader = None if config.reader == "none" else _reader(config.reader, config.model_threads)
+    unused = config.reranker == "none" or isinstance(reader, TrainedReader)
     return Models(
-        _embedder(config),
-        None if config.reranker == "none" else _reranker(config.reranker, config.model_threads),
-        None if config.reader == "none" else _reader(config.reader, config.model_threads),
+        _embedder(config), None if unused else _reranker(config.reranker, config.model_threads), reader
     )
 
 
@@ -67,5 +74,6 @@ def _reranker(name: str, threads: int) -> Reranker:
 
 
 @cache
-def _reader(name: str, threads: int) -> Reader:
-    return Reader(Checkpoint.find(name), threads)
+def _reader(name: str, threads: int) -> TrainedReader | SpanReader:
+    checkpoint = Checkpoint.find(name)
+    return (TrainedReader if adapter_for(checkpoint.digest) else SpanReader)(checkpoint, threads)

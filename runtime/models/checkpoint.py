@@ -12,6 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from runtime.models.adapter import adapter_for, merged
 from vault.errors import ModelError
 
 if TYPE_CHECKING:
@@ -81,9 +82,12 @@ class Checkpoint:
         named = re.search(r"\be5\b", names.lower()) is not None
         return named or self.digest in _E5_DIGESTS or {"query:", "passage:"} <= prompts
 
+    def version(self, head: "Head") -> str:
+        return f"{self.digest}+{adapter_for(self.digest)}" if head == "trained" else self.digest
+
     def graph(self, head: "Head") -> Path | bytes:
         """The cached file if there can be one: onnxruntime would keep bytes in memory beside its own copy."""
-        path = _cache_folder() / f"{self.digest}-{head}-v{_GRAPH_VERSION}.onnx"
+        path = _cache_folder() / f"{self.version(head)}-{head}-v{_GRAPH_VERSION}.onnx"
         if path.is_file() and path.with_suffix(".weights").is_file():
             return path
         # Imported late: only a model's first load needs them.
@@ -91,7 +95,8 @@ class Checkpoint:
 
         from runtime.models.graph import build_graph
 
-        graph = build_graph(self.config, load_file(self.folder / "model.safetensors"), head)
+        weights = load_file(self.folder / "model.safetensors")
+        graph = build_graph(self.config, merged(weights) if head == "trained" else weights, head)
         return path if _store(path, graph) else bytes(graph.SerializeToString())
 
     def _json(self, file: str) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
 
 from vault.errors import ModelError
 
-Head = Literal["states", "score", "span"]
+Head = Literal["states", "score", "span", "trained"]
 Array = NDArray[Any]
 
 FAMILIES = ("bert", "distilbert", "roberta", "xlm-roberta")
@@ -30,7 +30,7 @@ _WEIGHT_RANGE = 63
 
 
 def build_graph(config: Mapping[str, Any], weights: Mapping[str, Array], head: Head) -> ModelProto:
-    """A graph from `ids` and `types` (one unpadded text) to `out`: token states, a score or span logits."""
+    """A graph from `ids` and `types` (one unpadded text) to `out`: token states, a score or token logits."""
     if config.get("model_type") not in FAMILIES or config.get("hidden_act", "gelu") != "gelu":
         raise ModelError(f"its type is {config.get('model_type')!r}; supported are {', '.join(FAMILIES)}")
     graph = _Graph(config, {_bert_name(name): array for name, array in weights.items()})
@@ -87,6 +87,8 @@ class _Graph:
             return states
         if head == "span":
             return self._exact_linear(states, "qa_outputs")
+        if head == "trained":
+            return self._exact_linear(states, "head")
         roberta = "classifier.out_proj.weight" in self._weights
         pooler, classifier = (
             ("classifier.dense", "classifier.out_proj") if roberta else ("pooler.dense", "classifier")

@@ -1,4 +1,4 @@
-"""The two models that read a question beside a text: the cross-encoder and the extractive reader."""
+"""The models that stand in for the trained reader: a cross-encoder, and any SQuAD model."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ class Reranker:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class FoundSpan:
     """The best answer span, in characters. `margin` is its logit above that of "no answer"."""
 
     start: int
@@ -38,26 +38,21 @@ class Reading:
     margin: float
 
 
-class Reader:
+class SpanReader:
     """Marks the answer to a question in a text."""
 
     def __init__(self, checkpoint: Checkpoint, threads: int) -> None:
         self._network = Network(checkpoint, "span", threads)
         self.version = self._network.version
 
-    def read(self, items: Sequence[tuple[str, str, Sequence[Span]]]) -> list[Reading | None]:
-        """For each (question, text, parts of the text that may hold the answer), the best span."""
-        return self._network.map(self._read, items)
+    def read(self, pairs: Sequence[tuple[str, str]]) -> list[FoundSpan | None]:
+        """For each question and text, the best span."""
+        return self._network.map(self._read, pairs)
 
-    def _read(self, item: tuple[str, str, Sequence[Span]]) -> Reading | None:
-        question, text, parts = item
-        encoding = self._network.tokenizer.encode(question, text)
+    def _read(self, pair: tuple[str, str]) -> FoundSpan | None:
+        encoding = self._network.tokenizer.encode(*pair)
         spans = encoding.offsets
-        allowed = [
-            n
-            for n, side in enumerate(encoding.sequence_ids)
-            if side == 1 and any(start < spans[n][1] <= end for start, end in parts)
-        ]
+        allowed = [n for n, side in enumerate(encoding.sequence_ids) if side == 1]
         if not allowed:
             return None
         logits = self._network.run(encoding.ids, encoding.type_ids)
@@ -65,7 +60,7 @@ class Reader:
         length = np.array(allowed)[None, :] - np.array(allowed)[:, None]
         scores[(length < 0) | (length >= _LONGEST_ANSWER)] = -np.inf
         first, last = _consensus(scores)
-        return Reading(
+        return FoundSpan(
             spans[allowed[first]][0], spans[allowed[last]][1], float(scores.max() - logits[0].sum())
         )
 

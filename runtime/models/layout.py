@@ -30,7 +30,7 @@ Act = Literal[
 OPERATIONS: tuple[Operation, ...] = get_args(Operation)
 ACTS: tuple[Act, ...] = get_args(Act)
 
-# The columns of the model's output, for each token. Operation and act are read at the first token.
+# The columns of the model's output, for each token. Operation and act are read over the question.
 START, END, EARLIER = 0, 1, 2
 _REACH = 16
 FROM, TO = slice(3, 3 + _REACH), slice(3 + _REACH, 3 + 2 * _REACH)
@@ -58,6 +58,11 @@ class Layout:
     ids: tuple[int, ...]
     lines: tuple[int, ...]
     offsets: tuple[tuple[int, int], ...]
+
+    @property
+    def question(self) -> slice:
+        """Its tokens, without the first one of all."""
+        return slice(1, self.ids.index(_CLOSE) + 1)
 
 
 def lay_out(tokenizer: Tokenizer, question: str, lines: Sequence[str] = ()) -> Layout:

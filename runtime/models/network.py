@@ -45,13 +45,13 @@ class Network:
         except Exception as error:  # these libraries raise bare exceptions
             raise ModelError(f"cannot load the model {checkpoint.name!r}: {error}") from error
         self.tokenizer.no_padding()
-        if head == "states":
+        if head in ("states", "trained"):
             self.tokenizer.no_truncation()
         else:  # pairs are a question and an excerpt; this only guards the window
             self.tokenizer.enable_truncation(checkpoint.window)
         self.tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text
         self.window = checkpoint.window
-        self.version = f"{checkpoint.digest}/onnxruntime-{onnxruntime.__version__}"
+        self.version = f"{checkpoint.version(head)}/onnxruntime-{onnxruntime.__version__}"
         self._threads = threads or min(CORES.count, 4)
         self._pool = ThreadPoolExecutor(32 * self._threads, thread_name_prefix="model")
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from runtime.config import RuntimeConfig
 from runtime.ingest import Ingested, digest, ingest
-from runtime.models import Embedder
+from runtime.models import Models
 from runtime.store.setups import INGEST_SETTINGS, ingest_settings
 from vault.log import Log
 from vault.log.memories import Logged
@@ -19,12 +19,12 @@ class PastSpace:
     ingestion settings would have stored differently is ingested and digested again."""
 
     def __init__(
-        self, log: Log, name: str, config: RuntimeConfig, embedder: Embedder, overridden: Sequence[str]
+        self, log: Log, name: str, config: RuntimeConfig, models: Models, overridden: Sequence[str]
     ) -> None:
         self._log = log
         self._name = name
         self._config = config
-        self._embedder = embedder
+        self._models, self._embedder = models, models.embedder
         self._overrides = {key: getattr(config, key) for key in overridden if key in INGEST_SETTINGS}
         self._rewind()
 
@@ -66,10 +66,12 @@ class PastSpace:
                 self._vault.add([row.episode for row in rows])
                 continue
             ingested = self._ingest(rows)
-            digestion = digest(ingested, self._vault, self._digestion, self._config_for(rows[0]))
+            digestion = digest(
+                ingested, self._vault, self._digestion, self._config_for(rows[0]), self._models
+            )
             self._vault.add([each.episode for each in ingested])
             self._vault.link(digestion.links)
-            links.pop(again[0], None)
+            links[again[0]] = [link for link in links.get(again[0], ()) if link.kind == "retracts"]
             self._digestion = digestion.state
 
     def _usable(self, logged: Logged) -> bool:

@@ -16,7 +16,7 @@ from runtime.store.recipes import as_stored
 from runtime.store.setups import engine_version, recorded_settings
 from runtime.store.turn_records import local_time_of, read_request, result_record
 from runtime.store.turns import spaces_read
-from runtime.understand.turns import understand
+from runtime.understand.acts import understand
 from vault.errors import ModelError
 from vault.log import Log
 from vault.log.turns import Turn
@@ -96,7 +96,7 @@ class Pass:
         told = self._past(self._space, stage).episode(turn.memory) if turn.memory else None
         vaults = tuple(self._past(name, stage).at(turn.reads[name]) for name in spaces_read(request))
         scene = Scene(
-            *(turn.id, request, understand(request), turn.session, local_time_of(turn)),
+            *(turn.id, request, understand(request, stage.models), turn.session, local_time_of(turn)),
             *(stage.base_config, stage.models, vaults, state),
             told=told.memory if told else None,
             ingest=None,
@@ -113,7 +113,9 @@ class Pass:
         embedder = stage.models.embedder
         key = name, embedder.identity
         if key not in self._pasts:
-            self._pasts[key] = PastSpace(self._log, name, stage.base_config, embedder, list(self._overrides))
+            self._pasts[key] = PastSpace(
+                self._log, name, stage.base_config, stage.models, list(self._overrides)
+            )
         return self._pasts[key]
 
     def _other_version(self, turn: Turn, stage: Stage | None) -> Excuse | None:

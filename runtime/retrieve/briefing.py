@@ -8,11 +8,11 @@ from runtime.retrieve.lines import Line, write_briefing, write_line
 from runtime.retrieve.offers import Offer
 from runtime.retrieve.packing import pack
 from runtime.retrieve.tokens import estimate_tokens
+from runtime.retrieve.walk.ranking import Ranking
 from runtime.retrieve.worth import best_offers, weigh
 from runtime.scene import Scene
 from runtime.shelf import Shelf
 from runtime.understand.wording import chance_that
-from runtime.walk import Ranking
 
 _TOKENS_PER_HIT = 20
 _FEWEST_HITS = 96

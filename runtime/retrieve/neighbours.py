@@ -4,8 +4,8 @@ import math
 from collections.abc import Container, Iterator, Sequence
 from datetime import timedelta
 
-from runtime.revision.cues import is_correction
 from runtime.shelf import Shelf
+from runtime.understand.cues import is_correction
 from runtime.understand.reference import leans_back
 from vault.field import Hit
 from vault.records import Memory

@@ -8,9 +8,9 @@ from runtime.field import FieldState
 from runtime.messages import Citation
 from runtime.retrieve.briefing import Briefing, brief
 from runtime.retrieve.origin import origin
+from runtime.retrieve.walk.ranking import Ranking
 from runtime.scene import Scene
 from runtime.shelf import Shelf
-from runtime.walk import Ranking
 
 _AHEAD = 100.0
 

@@ -11,8 +11,8 @@ from runtime.models import Embedder
 from runtime.retrieve.neighbours import linked_to, neighbours_of
 from runtime.retrieve.offers import Offer, offers_of
 from runtime.retrieve.personal import PersonalAxis, personal_axis
+from runtime.retrieve.walk.ranking import Ranking
 from runtime.shelf import Shelf
-from runtime.walk import Ranking
 from vault.field import Field, Hit
 
 Weighed = tuple[Hit, float]

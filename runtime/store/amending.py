@@ -7,7 +7,7 @@ from typing import Any
 
 from runtime.ingest import Ingested, digest, ingest
 from runtime.messages import Message
-from runtime.models import Embedder
+from runtime.models import Models
 from runtime.store.browsing import no_such_memory
 from runtime.store.inputs import as_body, check_name, receipt_for, to_memory
 from runtime.store.retry import retry_on_conflict
@@ -30,7 +30,7 @@ class Amender:
     loaded: Spaces
     queues: Queues
     settings: LiveSettings
-    embedder: Embedder
+    models: Models
 
     @retry_on_conflict
     def update(
@@ -57,7 +57,7 @@ class Amender:
             return before
         if before.role == "fact":
             raise InvalidInputError("this memory is a fact; put a new value under its key", param="id")
-        memory, config, embedder = replace(before, **changes), self.settings.current(), self.embedder
+        memory, config, embedder = replace(before, **changes), self.settings.current(), self.models.embedder
         if memory.text == before.text:
             amendment = Amendment(
                 before, Episode(memory, logged.episode.passages), logged.setup, logged.embedder
@@ -80,7 +80,7 @@ class Amender:
             earlier := self.log.earlier_reply(check_name(space, "space"), receipt)
         ) is not None or not messages:
             return list(earlier or ())
-        config, embedder, now = self.settings.current(), self.embedder, datetime.now(UTC)
+        config, embedder, now = self.settings.current(), self.models.embedder, datetime.now(UTC)
         memories = [to_memory(message, now, config.zone) for message in messages]
         # Of several messages with one ref, the last counts.
         keys = [memory.ref or number for number, memory in enumerate(memories)]
@@ -91,7 +91,7 @@ class Amender:
             with self.loaded.open([space]) as (view,):
                 held = _by_ref(view.vault, [key for key in by_key if isinstance(key, str)])
                 new = [each for key, each in by_key.items() if key not in held]
-                digestion = digest(new, view.vault, view.digestion, config)
+                digestion = digest(new, view.vault, view.digestion, config, self.models)
             amendments = [
                 Amendment(old, _succeeding(old, by_key[ref], undated[ref]), setup, embedder.identity)
                 for ref, old in held.items()

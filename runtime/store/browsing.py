@@ -10,7 +10,8 @@ from typing import Any
 from fieldwalk.reports import Page, TurnSummary
 from runtime.config import FLAGS
 from runtime.filters import to_selection
-from runtime.revision import history
+from runtime.ingest.revisions import Revisions
+from runtime.models import Models
 from runtime.store.selecting import scan_selected
 from runtime.store.turn_records import as_replied, read_result
 from runtime.store.viewer import viewer
@@ -31,6 +32,7 @@ class Browser:
     log: Log
     loaded: Spaces
     zone: tzinfo
+    models: Models
 
     def spaces(self) -> list[SpaceSummary]:
         return self.log.spaces()
@@ -69,7 +71,7 @@ class Browser:
         """The memory among those that it revised or that revised it, with its own earlier versions."""
         memory = self.memory(space, memory_id)
         with self.loaded.open([space]) as (view,):
-            chain = history(memory, view.vault) or [memory]
+            chain = Revisions(view.vault, self.models).history(memory) or [memory]
         earlier = self.log.memories.earlier(space, [each.id for each in chain])
         versions = [
             version

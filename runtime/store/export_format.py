@@ -56,7 +56,7 @@ class VersionLine(Said):
 class LinkLine(BaseModel):
     type: Literal["link"] = "link"
     space: Name
-    kind: Literal["revises", "repeats"]
+    kind: Literal["revises", "repeats", "retracts"]
     newer: Token
     older: Token
 

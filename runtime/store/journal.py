@@ -41,17 +41,17 @@ class Journal:
         self.earlier_reply, self.open_turn = turns.earlier_reply, turns.open_turn
         self.open_scene, self.open_view = turns.open_scene, turns.open_view
 
-        writer = Writer(log, loaded, queues, settings, embedder)
+        writer = Writer(log, loaded, queues, settings, models)
         self.remember = writer.remember
         self.import_file = Importer(log, writer, settings, embedder).import_file
         replies = LlmReplies(log, writer, settings, embedder)
         self.record_reply, self.recorded_reply = replies.record_reply, replies.recorded_reply
         facts = Facts(log, writer, settings, embedder)
         self.put_fact, self.fact, self.facts = facts.put_fact, facts.fact, facts.facts
-        amender = Amender(log, loaded, queues, settings, embedder)
+        amender = Amender(log, loaded, queues, settings, models)
         self.update, self.replace = amender.update, amender.replace_by_ref
 
-        browser = Browser(log, loaded, config.zone)
+        browser = Browser(log, loaded, config.zone, models)
         self.spaces, self.memories, self.memory = browser.spaces, browser.memories, browser.memory
         self.history, self.links = browser.history, browser.links
         self.turns, self.trace = browser.turns, browser.trace

@@ -15,8 +15,7 @@ from runtime.store.settings import LiveSettings
 from runtime.store.turn_records import citable, read_result, request_record, resent_keys, result_record
 from runtime.store.viewer import viewer
 from runtime.store.withholding import find_shown
-from runtime.understand.acts import Utterance
-from runtime.understand.turns import understand
+from runtime.understand.acts import VOICE, Utterance, understand
 from vault.errors import ConflictError
 from vault.locks import Queues
 from vault.log import Log
@@ -24,7 +23,7 @@ from vault.log.codec import new_id
 from vault.log.receipts import Receipt
 from vault.log.turns import Session, Turn
 from vault.log.writes import Addition
-from vault.records import Memory
+from vault.records import Link, Memory
 from vault.spaces import Spaces, staged
 
 
@@ -75,7 +74,7 @@ class TurnRecorder:
         """Locks are taken in one order: the session, the space's queue of writers, then the vaults."""
         space, names = request.space, spaces_read(request)
         name = new_id("ses") if request.session is None else check_name(request.session, "session")
-        utterance = understand(request)
+        utterance = understand(request, self.models)
         with self.queues.turn((space, name)), ExitStack() as writer, ExitStack() as vaults:
             stored = Session() if request.session is None else self.log.turns.session(space, name)
             session = viewer().resume(stored)
@@ -91,7 +90,7 @@ class TurnRecorder:
             digestion = None
             if told:
                 started = time.perf_counter()
-                digestion = digest(told, views[0].vault, views[0].digestion, scene.config)
+                digestion = digest(told, views[0].vault, views[0].digestion, scene.config, self.models)
                 timings = {"ingest": ingest_ms, "digest": _since(started)}
                 scene = replace(
                     scene, told=told[0].episode.memory, ingest=digestion.trace, timings_ms=timings
@@ -113,7 +112,7 @@ class TurnRecorder:
         """The scene that this request would get as a turn. Nothing is written."""
         names, name = spaces_read(request), request.session
         state = Session() if name is None else viewer().resume(self.log.turns.session(request.space, name))
-        scene = self._empty_scene(request, understand(request), name or "", state)
+        scene = self._empty_scene(request, understand(request, self.models), name or "", state)
         with self.loaded.open(names) as views:
             yield replace(scene, vaults=tuple(view.vault for view in views))
 
@@ -145,6 +144,7 @@ class TurnRecorder:
             in_utc(scene.at),
             scene.request.speaker,
             session=scene.session,
+            metadata={VOICE: voice} if (voice := scene.utterance.voice) in ("supposed", "pasted") else {},
             offset=offset_of(scene.at),
         )
         return ingest([memory], scene.config, self.models.embedder, scene.dialogue)
@@ -172,7 +172,8 @@ class TurnRecorder:
             write.move_session(scene.session, basis.stored, session)
             if basis.digestion:
                 addition = Addition(basis.told[0].episode, setup, self.models.embedder.identity)
-                write.add([addition], basis.digestion.links, basis.digestion.state)
+                retracts = (Link("retracts", addition.episode.memory.id, old) for old in decision.retracts)
+                write.add([addition], [*basis.digestion.links, *retracts], basis.digestion.state)
             write.add_turn(turn, decision.trace, decision.touched)
             if turn.prompted:
                 prompt = {"messages": result.prompt, "history": request.history}

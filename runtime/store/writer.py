@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from runtime.config import RuntimeConfig
 from runtime.ingest import Ingested, digest, ingest
 from runtime.messages import Message
-from runtime.models import Embedder
+from runtime.models import Models
 from runtime.store.inputs import as_body, check_name, receipt_for, to_memory
 from runtime.store.retry import retry_on_conflict
 from runtime.store.settings import LiveSettings
@@ -44,7 +44,7 @@ class Writer:
     loaded: Spaces
     queues: Queues
     settings: LiveSettings
-    embedder: Embedder
+    models: Models
 
     @retry_on_conflict
     def remember(
@@ -60,7 +60,7 @@ class Writer:
         ids = [memory.id for memory in memories]
         if memories:
             config = self.settings.current()
-            with self.writing(space, ingest(memories, config, self.embedder), config) as pending:
+            with self.writing(space, ingest(memories, config, self.models.embedder), config) as pending:
                 pending.store()
                 pending.write.acknowledge(receipt, ids)
         return ids
@@ -68,13 +68,13 @@ class Writer:
     @contextmanager
     def writing(self, space: str, ingested: Sequence[Ingested], config: RuntimeConfig) -> Iterator[Pending]:
         """A space's writers queue here, so that each digests what the one before it stored."""
-        setup, embedder = self.settings.setup(config), self.embedder.identity
+        setup, embedder = self.settings.setup(config), self.models.embedder.identity
         links: Sequence[Link] = ()
         state = None
         with self.queues.turn(space):
             if any(each.digest for each in ingested):
                 with self.loaded.open([space]) as (view,):
-                    digestion = digest(ingested, view.vault, view.digestion, config)
+                    digestion = digest(ingested, view.vault, view.digestion, config, self.models)
                 links, state = digestion.links, digestion.state
             with self.log.write(space) as write:
                 yield Pending(write, ingested, setup, embedder, links, state)

@@ -1,131 +1,135 @@
-"""Splits a turn into what it tells and what it asks."""
+"""What a turn does: what it tells, what it asks, and whether what it tells is the speaker's own claim."""
 
-import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
-from runtime.understand.granted import grants
-from runtime.understand.lexicon import any_of
-from runtime.understand.sentences import Span, sentence_spans
-from vault.terms import fold, terms
+from runtime.messages import TurnRequest
+from runtime.models import Models
+from runtime.models.layout import Act
+from runtime.understand.phrasing import is_english
+from runtime.understand.sentences import sentence_spans
+from runtime.understand.wording import asks_by_wording, chance_that, grants
 
-_WH, _AUXILIARY, _SUBJECT = any_of("question_words"), any_of("auxiliaries"), any_of("subjects")
-_OPENERS = re.compile(rf"(?:{any_of('openers')}\b[\s,:!.-]*){{0,4}}")
-_TELLING = re.compile(
-    rf"(?:(?:can|could|will|would) you )?(?:please )?"
-    rf"(?:{any_of('tellings')}\b|{any_of('keeping_verbs')}(?: \w+){{0,4}}?(?: that(?= \S+ \S)|:)"
-    r"|remember:? (?:i|we|(?:my|our) .* (?:is|are))\b(?!.*\?))"
-)
-_QUESTION_MARK = re.compile(r"""[?？؟][?!？！.\s)]*(?:[^\w"'”’]{0,8})$""")
-_DETERMINER = "(?:the|this|that|it|my|our|your)"
-_UNMARKED = re.compile(
-    rf"¿|{any_of('foreign_question_words')} (?!.*[.!]$)"
-    rf"|(?:(?:in|at|on|for|to|from|with|since|by) )?{_WH}\b(?!.*!$)"  # "wheres my bike"
-    rf"|{_AUXILIARY} {_SUBJECT}\b(?!.*!$)"  # "do i have a key"
-    r"|(?:does|did|is) (?!not\b|an?\b|some\b|\w+ing\b)\w+ \w+(?!.*[.!]$)"  # "does ilse ski"
-    rf"|(?!you know){any_of('frames')}\b"
-)
-_NOT_A_QUESTION = re.compile(
-    rf"what an? |how (?!{_AUXILIARY} i\b)(?:\w+ )?(?:\w+!|i\b)|which (?:is why|means|reminds)"
-    rf"|(?:when|where|what|why|who|how) (?!the (?:hell|heck)){_SUBJECT}\b"
-    r".*(?:,| (?:is|was|i|we)\b)"  # "When I was ten, ..."
-    rf"|(?:had|have) {_DETERMINER}\b|(?:did|do|don't) {_DETERMINER}\b.*[.!]$"  # "Had the car serviced"
-)
-_REQUEST = re.compile(
-    rf"(?!i(?: forg[eo]t| can'?t remember| don'?t remember|'ve forgotten) (?!{_WH}|if|whether))"
-    r"(?!(?:name|list|recall|find)(?: of\b|:| price))"
-    rf"(?!\w+(?: (?!(?:{_DETERMINER}|{_WH}|{_SUBJECT}|an?|me|us|if|all)\b)\S+){{0,3}}"
-    r" (?:is|are|was|were)\b)"  # "Draft two is due"
-    rf"(?:{any_of('requests')}|{any_of('tasks')})\b(?![-'])"
-)
-_UNSPACED_QUESTION = re.compile(rf"{any_of('unspaced_questions')}(?!都|也)(?:[^。！]*$|。?$)")
-_TAG = re.compile(r",\s*(?:ok|okay|got it|alright|you know|y'know|isn't that \w+|can you believe it)\s*\?+$")
-_TRAILING_QUESTION = re.compile(
-    rf"(?:[,;:]|\s[-–—]+|—)\s*(?:(?:so|and|but)\s+)?(?=(?:{_WH}\s+(?:\w+\s+){{0,3}}?{_AUXILIARY}\s+{_SUBJECT}|what'?s|where'?s|{_AUXILIARY}\s+{_SUBJECT}|any)\b)",
-    re.IGNORECASE,
-)
-_CLAUSE = re.compile(r"(?:i|i'm|im|i've|we|we're|my|our|he|she|they)\b|\w+ (?:is|was|has)\b")
-_LONG_TURN = 2000
+Voice = Literal["own", "supposed", "pasted", "private", "retracting"]
+Chances = Mapping[Act, float]
+
+VOICE = "voice"
+"""The metadata key that says of a memory that it was `supposed` or `pasted`."""
+SURE = 0.7
+IN_DOUBT = 0.25
+"""Well below a half, since a fact that is lost costs more than a question that is kept."""
+
+_VOICES: dict[Act, Voice] = {
+    "private": "private",
+    "retract": "retracting",
+    "suppose": "supposed",
+    "paste": "pasted",
+}
+_SURE_BY_WORDING = 0.85
+_SHORT_TURN = 240
+_LAST_SENTENCES = 3
 _LONGEST_QUESTION = 600
 
 
 @dataclass(frozen=True, slots=True)
 class Utterance:
     """Either part may be empty. `grants` says that what it asks takes something for granted that is worth
-    keeping. With `single`, what it asks is one question, however many sentences it has."""
+    keeping. With `single`, what it asks is one question, however many sentences it has. A `request` wants
+    something done, where a question wants something looked up."""
 
     tells: str
     asks: str
     grants: bool = False
     single: bool = False
+    request: bool = False
+    voice: Voice = "own"
 
     @property
     def keeps(self) -> bool:
         """Whether the turn becomes a memory."""
-        return bool(self.tells) or self.grants
+        return (bool(self.tells) or self.grants) and self.voice != "private"
 
 
-def split_turn(text: str) -> Utterance:
-    """In a long paste only the opening and closing sentences can ask: the rest is the pasted text."""
-    spans = acts(text)
-    asking = [number for number, (_, asks) in enumerate(spans) if asks]
-    if len(text) > _LONG_TURN:
-        closing = [number for number in asking if number >= len(spans) - 3]
-        asking = closing or [number for number in asking if number == 0]
-    chosen = set(asking)
-    asks = " ".join(text[slice(*spans[number][0])] for number in asking)
-    told = [text[slice(*span)] for number, (span, _) in enumerate(spans) if number not in chosen]
-    if asks:
-        told = [sentence for sentence in told if terms(without_openers(fold(sentence)))]
-    return Utterance(" ".join(told), asks[-_LONGEST_QUESTION:], bool(asks) and grants(asks))
+def understand(request: TurnRequest, models: Models) -> Utterance:
+    return as_question(request.text) if request.ask else split_turn(request.text, models)
 
 
 def as_question(text: str) -> Utterance:
     """The whole text as what is asked, whatever its form: keywords, say, or a pasted error message."""
-    split = split_turn(text)
-    if split.asks and (not split.tells or len(text) > _LONGEST_QUESTION):
-        return Utterance("", split.asks)
-    return Utterance("", text.strip()[:_LONGEST_QUESTION], single=True)
+    text = text.strip()
+    last = [text[-_LONGEST_QUESTION:][slice(*span)] for span in sentence_spans(text[-_LONGEST_QUESTION:])]
+    asking = list(filter(asks_by_wording, last))
+    if asking and (asking == last or len(text) > _LONGEST_QUESTION):
+        return Utterance("", " ".join(asking))
+    return Utterance("", text[:_LONGEST_QUESTION], single=True)
 
 
-def acts(text: str) -> list[tuple[Span, bool]]:
-    """Each sentence, or each half of "I did this, so what is that?", and whether it asks."""
-    found: list[tuple[Span, bool]] = []
-    for start, end in sentence_spans(text):
-        sentence = text[start:end]
-        joint = _TRAILING_QUESTION.search(sentence)
-        if joint and _states(sentence[: joint.start()]) and _asks_after_comma(sentence, joint.end()):
-            found += [((start, start + joint.start()), False), ((start + joint.end(), end), True)]
-        else:
-            found.append(((start, end), is_question(sentence)))
-    return found
-
-
-def is_question(sentence: str) -> bool:
-    """Whether a sentence asks, with a question mark or without."""
-    plain = without_openers(fold(sentence).strip())
-    if _TELLING.match(plain) or _TAG.search(plain):
-        return False
-    if _QUESTION_MARK.search(plain) or _REQUEST.match(plain):
-        return True
-    if not plain.isascii() and _UNSPACED_QUESTION.search(plain):
-        return True
-    return bool(_UNMARKED.match(plain)) and not _NOT_A_QUESTION.match(plain)
-
-
-def without_openers(folded: str) -> str:
-    opening = _OPENERS.match(folded)
-    return folded[opening.end() :] if opening else folded
-
-
-def _states(clause: str) -> bool:
-    plain = without_openers(fold(clause))
-    return bool(_CLAUSE.match(plain)) and len(plain.split()) > 2 and not is_question(clause)
-
-
-def _asks_after_comma(sentence: str, at: int) -> bool:
-    rest = sentence[at:]
-    return (
-        len(rest.split()) > 2
-        and bool(terms(rest))
-        and (rest.endswith("?") or (not rest.endswith((".", "!")) and is_question(rest)))
+def split_turn(text: str, models: Models) -> Utterance:
+    """Only the first sentence and the last few can ask. What lies between is told, or pasted."""
+    sentences = [text[slice(*span)] for span in sentence_spans(text)]
+    judged = [n for n in range(len(sentences)) if n == 0 or n >= len(sentences) - _LAST_SENTENCES]
+    opening = text.strip()[:_SHORT_TURN]
+    texts = list(dict.fromkeys([opening, *(sentences[n][-_LONGEST_QUESTION:] for n in judged)]))
+    found = dict(zip(texts, _acts(texts, models), strict=True))
+    acts = {n: found[sentences[n][-_LONGEST_QUESTION:]] for n in judged}
+    voice = _voice(found[opening], acts.get(len(sentences) - 1, {}))
+    asking = [n for n in judged if _asks(acts[n]) and not _is_quoted(voice, sentences, n)]
+    if voice in ("private", "retracting"):  # "Can you forget that?" asks nothing
+        asking = [n for n in asking if voice == "private" and n and sentences[n].endswith("?")]
+    small_talk = [n for n in judged if asking and acts[n].get("none", 0) > SURE]
+    return Utterance(
+        " ".join(each for n, each in enumerate(sentences) if n not in (*asking, *small_talk)),
+        " ".join(sentences[n] for n in asking)[-_LONGEST_QUESTION:],
+        grants=any(_chance(acts[n], "ask-tell", "request-tell", "tell") > IN_DOUBT for n in asking),
+        request=any(_chance(acts[n], "request", "request-tell") > 0.5 for n in asking),
+        voice=voice,
     )
+
+
+def _acts(texts: Sequence[str], models: Models) -> list[Chances]:
+    """The reader reads English. Other text, and all text where there is no reader, goes by its wording."""
+    reader = models.trained
+    english = list(filter(is_english, texts)) if reader else []
+    read = dict(zip(english, reader.acts(english), strict=True)) if reader else {}
+    return [_minding_the_mark(text, read[text]) if text in read else _by_wording(text) for text in texts]
+
+
+def _minding_the_mark(text: str, chances: Chances) -> Chances:
+    """Only a plain "can you note that ...?" tells in spite of its question mark."""
+    if (
+        text.endswith("?")
+        and not _asks(chances)
+        and chances["tell"] + chances["none"] > 0.5
+        and chances["tell"] < 0.8
+    ):
+        return {"ask-tell" if chances["tell"] > 0.5 else "ask": 1.0}
+    return chances
+
+
+def _by_wording(text: str) -> Chances:
+    if chance_that("private", text) > _SURE_BY_WORDING:
+        return {"private": 1.0}
+    if not asks_by_wording(text):
+        return {"tell": 1.0}
+    in_doubt = text.endswith(".") and chance_that("asks", text) < _SURE_BY_WORDING
+    return {"ask-tell" if in_doubt or grants(text) else "ask": 1.0}
+
+
+def _voice(opening: Chances, last: Chances) -> Voice:
+    if last.get("private", 0) > SURE:
+        return "private"
+    return next((voice for act, voice in _VOICES.items() if opening.get(act, 0) > SURE), "own")
+
+
+def _is_quoted(voice: Voice, sentences: Sequence[str], number: int) -> bool:
+    """The questions within a pasted letter are not the speaker's."""
+    return voice == "pasted" and 0 < number < len(sentences) - 1
+
+
+def _asks(chances: Chances) -> bool:
+    return _chance(chances, "ask", "ask-tell", "request", "request-tell") > 0.5
+
+
+def _chance(chances: Chances, *acts: Act) -> float:
+    return sum(chances.get(act, 0.0) for act in acts)

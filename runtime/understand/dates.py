@@ -26,6 +26,7 @@ _NEAR_DAYS = {
 }
 _DIRECTIONS = {"last": -1, "this past": -1, "this": 0, "this coming": 1, "next": 1}
 _DAY = timedelta(days=1)
+DAYS_IN = {"days": 1.0, "weeks": 7.0, "months": 30.44, "years": 365.25}
 
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.?"
 _ORDINAL = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
@@ -49,13 +50,18 @@ class Period:
 
 @dataclass(frozen=True, slots=True)
 class DateMention:
-    """Where a text names a time, and that time in words that hold on any day."""
+    """Where a text names a time, and that time in words that hold on any day.
+
+    `counted` is the very day that "two months ago" comes to. A `yearless` date may also be next year's.
+    """
 
     start: int
     end: int
     period: Period
     absolute: str
     relative: bool
+    counted: datetime | None = None
+    yearless: bool = False
 
 
 Resolved = tuple[Period, str]
@@ -87,8 +93,11 @@ def dates_in(text: str, said: datetime) -> list[DateMention]:
             if any(each.start < match.end() and match.start() < each.end for each in found):
                 continue
             try:
-                found.append(DateMention(*match.span(), *resolve(match, today), relative))
-            except (ValueError, OverflowError):  # 31 February, or beyond the calendar
+                period, absolute = resolve(match, today)
+                counted = _counted_day(match, today) if resolve is _counted else None
+                yearless = resolve is _calendar_date and not match.groupdict().get("year")
+                found.append(DateMention(*match.span(), period, absolute, relative, counted, yearless))
+            except (ValueError, OverflowError):  # 31 February, beyond the calendar, or unclear
                 continue
     return sorted(found, key=lambda mention: mention.start)
 
@@ -150,12 +159,34 @@ def _near_day(match: re.Match[str], today: datetime) -> Resolved:
 
 
 def _counted(match: re.Match[str], today: datetime) -> Resolved:
-    count = _COUNTS.get(match["count"].lower()) or int(match["count"])
-    period, words = _shifted(
-        today, match["unit"].lower(), count if match[0].lower().startswith("in ") else -count
-    )
+    period, words = _shifted(today, match["unit"].lower(), _signed_count(match))
     vague = "few" in match["count"] or "couple" in match["count"]
     return period, f"around {words}" if vague and not words.startswith("around") else words
+
+
+def _signed_count(match: re.Match[str]) -> int:
+    count = _COUNTS.get(match["count"].lower()) or int(match["count"])
+    return count if match[0].lower().startswith("in ") else -count
+
+
+def _counted_day(match: re.Match[str], today: datetime) -> datetime:
+    return today + round(_signed_count(match) * DAYS_IN[f"{match['unit'].lower()}s"]) * _DAY
+
+
+def _slashed(match: re.Match[str], today: datetime) -> Resolved:
+    """Only where day and month cannot be mistaken for each other."""
+    month, day = sorted((int(match["one"]), int(match["other"])))
+    if month != day <= 12:
+        raise ValueError(match[0])
+    year = int(match["year"] or today.year - ((month, day) > (today.month, today.day)))
+    return _day(datetime(year, month, day, tzinfo=today.tzinfo))
+
+
+def _past_weekend(match: re.Match[str], today: datetime) -> Resolved:
+    if not _PAST_TENSE.search(match.string):
+        raise ValueError(match[0])
+    saturday = today - (today.weekday() - 5) % 7 * _DAY
+    return Period(saturday, saturday + 2 * _DAY), f"the weekend of {spell(saturday)}"
 
 
 def _adjacent(match: re.Match[str], today: datetime) -> Resolved:
@@ -186,13 +217,19 @@ _RULES = (
     _rule(rf"{_ORDINAL} (?:of )?{_MONTH}(?:,? ?{_YEAR})?", _calendar_date),
     _rule(rf"{_MONTH} (?:the )?{_ORDINAL}(?:,? ?{_YEAR})?", _calendar_date),
     _rule(rf"{_MONTH},? (?:of )?{_YEAR}", _calendar_date),
-    _rule(rf"(?:(?<=\bin )|(?<=\bof )|(?<=during )|(?<=since )|(?<=last )){_MONTH}", _calendar_date),
+    _rule(
+        rf"(?:(?<=\bin )|(?<=\bof )|(?<=during )|(?<=since )|(?<=last )"
+        rf"|(?<=early )|(?<=late )|(?<=mid[ -])){_MONTH}",
+        _calendar_date,
+    ),
+    _rule(rf"(?<=\bon )(?P<one>\d\d?)/(?P<other>\d\d?)(?:/{_YEAR})?", _slashed),
     _rule(rf"{_SEASON},? (?:of )?{_YEAR}", _season),
     _rule(rf"(?:(?<=\bin )|(?<=\bof )|(?<=during )|(?<=since )){_YEAR}", _year),
     _rule(rf"(?:the )?(?P<name>{'|'.join(_NEAR_DAYS)})", _near_day, True),
     _rule(rf"{_COUNT} (?P<unit>day|week|month|year)s? (?:ago|back)", _counted, True),
     _rule(rf"in {_COUNT} (?P<unit>day|week|month|year)s?(?=[.,!]|$| time| from now)", _counted, True),
     _rule(rf"{_DIRECTION} (?P<unit>weekend|week|month|year)", _adjacent, True),
+    _rule(r"(?:over|at|on) the weekend", _past_weekend, True),
     _rule(rf"{_DIRECTION} {_SEASON}", _season, True),
     _rule(rf"(?:{_DIRECTION}|on) {_WEEKDAY}(?! (?:morning|afternoon|evening|night)s)", _weekday, True),
 )

@@ -1,15 +1,10 @@
-"""Rewrites of a question's wording: its plain form, its parts, and the kind of answer that it wants."""
+"""Rewrites of a question's wording: its plain form, which is recalled, and its parts."""
 
 import re
-from typing import Literal
 
 from runtime.understand.lexicon import any_of, word_set
 from runtime.understand.sentences import sentence_spans
 from vault.terms import STOP_WORDS, terms, words
-
-Kind = Literal[
-    "time", "number", "duration", "place", "name", "person", "reason", "yes_no", "overview", "other"
-]
 
 WH, AUXILIARY = any_of("question_words"), any_of("auxiliaries")
 LIGHT_TERMS = frozenset(terms(" ".join(word_set("light_words"))))
@@ -18,7 +13,7 @@ _FOREIGN = word_set("foreign_words")
 _OPENERS = re.compile(rf"(?:{any_of('openers')}\b[\s,:!.?-]*){{1,4}}(?=\w)", re.IGNORECASE)
 _FRAME = re.compile(
     rf"(?:(?:{any_of('frames')}|{any_of('requests')}|please|again)\b[\s,:]*)+"
-    rf"(?P<about>(?:about|of|on|regarding|everything about|all about|more about|anything about) )?",
+    rf"(?:(?:about|of|on|regarding|everything about|all about|more about|anything about) )?",
     re.IGNORECASE,
 )
 _TRAILER = re.compile(r"(?:[\s,]+(?:again|please|pls|thanks|btw|lol))*[\s?!.？]*$", re.IGNORECASE)
@@ -40,33 +35,10 @@ _PART_BREAK = re.compile(
     rf"(?={WH}(?: \w+)? {AUXILIARY}\b)",
     re.IGNORECASE,
 )
-_KINDS: tuple[tuple[Kind, re.Pattern[str]], ...] = (
-    ("duration", re.compile(r"\bhow (?:long|often|frequently)\b")),
-    ("time", re.compile(r"^(?:\w+ )?when\b|\b(?:what|which) (?:time|day|date|month|year)\b")),
-    (
-        "number",
-        re.compile(
-            rf"\bhow (?:many(?! times)|much|old|tall|far|heavy)\b|^what "
-            rf"(?:is|was) .*\b{any_of('number_nouns')}\?"
-        ),
-    ),
-    ("place", re.compile(r"^where\b")),
-    ("name", re.compile(r"^what\b.*\b(?:called|named|name)\?|^what (?:is|was) the name\b")),
-    ("person", re.compile(r"^who (?!(?:is|was|are|were) (?!my|our|the)[\w ]+\?)")),
-    ("reason", re.compile(r"^why\b")),
-    ("yes_no", re.compile(rf"^{AUXILIARY}\b(?!.*\b(?:or|{WH})\b)")),
-)
-_PLURAL = re.compile(
-    r"^(?:\w+ )?(?:what|which|who) (?:are|were)\b(?! (?:we|you|they)\b)|\ball (?:the|my|of)\b"
-    rf"|\b(?:what|which) (?:(?!{AUXILIARY}\b)\w+ ){{0,3}}(?!{AUXILIARY}\b)(?:\w+[^su\W]s|people|children) "
-    rf"(?:{AUXILIARY}\b|(?:of|or|and) )"
-)
-_JOB = re.compile(
-    r"what (?:(?:(?:kind|sort|type|line) of )?(?:work|job) )?(?:do|does) "
-    r"(?P<who>I|(?:my )?[\w']+(?: \w+)?) do(?: for (?:a living|work|a job))?$",
+_WANTS_TIME = re.compile(
+    r"\bhow (?:long|often|frequently)\b|^(?:\w+ )?when\b|\b(?:what|which) (?:time|day|date|month|year)\b",
     re.IGNORECASE,
 )
-_CATEGORY = re.compile(r"\b(?:what|which) (?:(?:kind|type|sort|brand)s? of )?([a-z]+)\b(?: ([a-z]+))?")
 _LONGEST = 4
 
 
@@ -81,10 +53,10 @@ def is_english(text: str) -> bool:
     return sum(len(word) > 3 or word.title() not in text for word in foreign) <= english  # "Los" is a name
 
 
-def plain(asks: str) -> tuple[str, bool]:
-    """The question without greetings and polite frames, and whether it wants all that is known of a thing."""
+def plain(asks: str) -> str:
+    """The question without greetings and polite frames."""
     if not is_english(asks):
-        return asks.strip(), False
+        return asks.strip()
     text = " ".join((asks.lower() if asks.isupper() else asks).replace("’", "'").split())
     text = _SHORT_WORD.sub(lambda short: _SHORTHAND[short[0]], text)
     text = _CONTRACTED.sub(lambda short: f"{short[1]} {'has' if short[2] else 'is'}", text)
@@ -92,21 +64,7 @@ def plain(asks: str) -> tuple[str, bool]:
     text = text[opening.end() :] if opening else text
     frame = _FRAME.match(text)
     rest = _TRAILER.sub("", text[frame.end() :] if frame else text) or _TRAILER.sub("", text)
-    overview = False
-    if frame and not _OPENS_QUESTION.match(rest):
-        overview = bool(re.search(r"about|list|describe|summar|explain", frame[0], re.IGNORECASE))
-        conditional = re.match(r"(?:if|whether) ", rest)
-        rest = (
-            f"Is it true that {rest[conditional.end() :]}"
-            if conditional
-            else rest
-            if overview
-            else f"What is {rest}"
-        )
-    rest = rest.replace("line of work", "job")
-    if job := _JOB.match(rest):
-        rest = "What is my job" if job["who"] == "I" else f"What is {job['who']}'s job"
-    return f"{rest[:1].upper()}{rest[1:]}?", overview
+    return f"{rest[:1].upper()}{rest[1:]}?"
 
 
 def parts_of(asks: str) -> list[str]:
@@ -140,24 +98,10 @@ def _is_interjection(part: str, place: int) -> bool:
     )
 
 
-def kind_of(question: str) -> Kind:
-    lowered = question.lower()
-    return next((kind for kind, pattern in _KINDS if pattern.search(lowered)), "other")
-
-
-def category_of(question: str) -> str | None:
-    """The term of "hotel" in "Which hotel am I in?". An answer names one, and need not use the word."""
-    match = _CATEGORY.search(question.lower())
-    if match is None or not terms(match[1]):
-        return None
-    compound = re.match(rf" {AUXILIARY}\b", match.string[match.end() :])
-    return terms(f"{match[1]} {match[2]}" if compound and match[2] else match[1])[-1]
+def wants_time(question: str) -> bool:
+    return bool(_WANTS_TIME.search(question))
 
 
 def is_nested(question: str) -> bool:
     """Whether it asks about something that it only describes: "the age of the author of ..."."""
     return len(re.findall(r" of | (?:that|who|whose|which) |'s ", question)) > 1
-
-
-def wants_several(question: str) -> bool:
-    return bool(_PLURAL.search(question.lower()))

@@ -7,17 +7,8 @@ from datetime import datetime
 
 from runtime.understand.dates import DateMention, Period, dates_in, period_in
 from runtime.understand.lexicon import any_of, word_set
-from runtime.understand.names import PERSON_NOUNS, WORD, names_in
-from runtime.understand.phrasing import (
-    AUXILIARY,
-    LIGHT_TERMS,
-    Kind,
-    category_of,
-    is_english,
-    kind_of,
-    plain,
-    wants_several,
-)
+from runtime.understand.names import WORD, names_in
+from runtime.understand.phrasing import LIGHT_TERMS, is_english, plain
 from runtime.understand.speakers import as_first_person, with_speakers
 from runtime.understand.spelling import respell
 from runtime.understand.vocabulary import Vocabulary
@@ -27,7 +18,8 @@ _FOREIGN = frozenset(terms(" ".join(word_set("foreign_words") | word_set("foreig
 _UNSPACED_QUESTION = re.compile(f"{any_of('unspaced_questions')}[里裡儿兒个個]?|[はがをのにで的是了]")
 _FIRST_PERSON = re.compile(r"\b(?:i|me|my|mine|myself|we|us|our)\b")
 _ABOUT_SELF = re.compile(
-    r"\b(?<!how )(?:am|do|did|was|have|had|will) i\b|\b(?:what|where|when|who) i\b|\bmy\b|\bmine\b"
+    r"^(?!.*\bhow (?:do|can|should) (?:i|we)\b).*"
+    r"\b(?:(?:am|do|did|was|have|had|will) i|(?:what|where|when|who) i|my|mine)\b"
 )
 _ASSISTANT = re.compile(
     rf"\b(?:you(?:'ve|'d)?|the assistant|the bot) (?:\w+ )?{any_of('assistant_verbs')}\b"
@@ -35,13 +27,10 @@ _ASSISTANT = re.compile(
     r"|\b(?:our|the) (?:previous|last|earlier) (?:chat|conversation|discussion)\b|\bwe "
     r"(?:discussed|talked about)\b"
 )
-_POSSESSED = re.compile(r"(?:\b(?:my|our|his|her|their|how many)|'s) ((?:[\w-]+ ?){1,3})")
 _LASTING = re.compile(
     rf"^(?:where|what|which|who)\b.*\b(?:did|was)\b.*\b{any_of('lasting_verbs')}\b", re.IGNORECASE
 )
 _BEFORE_DATE = re.compile(r",? ?(?:\b(?:as of|as mentioned on|in|on|of|during|back in|around) )?$")
-_RELATIVE_TO = re.compile(r" (?:before|after|prior to)\b[^?]*| (?:previously|originally|use to|used to)\b")
-_FORMER = re.compile(r"\b(was (?:my|our|the|\w+'s)) (?:old|previous|former|original)\b")
 _LAST_RESORT = frozenset(terms("name called go went make made get got take took use"))
 _MOST_TERMS = 32
 _LONGEST_TITLE = 12
@@ -49,28 +38,27 @@ _LONGEST_TITLE = 12
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """`text` is the plain question. `wording` is what the models see: it lacks any phrase that only picks
-    a time. In `first_person`, the one speaker that it names is "I", as in their own words.
+    """`asked` is the question as it was put, with its pronouns resolved and its slips mended: the reader gets
+    that. `text` is its plain form. `first_person` is embedded, and says "I" for the one speaker named.
 
-    `terms` are what it is about, apart from `speakers` and dates. `things` are the terms of what someone has
-    ("my cat"). `titles` are its phrases that some passage is about; `called` is how it names its speakers.
-    `personal` says that the answer must be about the asker or the speakers, not about someone else.
+    `terms` are what it is about, apart from `speakers` and dates. `titles` are its phrases that some passage
+    is about; `called` is how it names its speakers. A `personal` one is about the asker or the speakers.
+    `lasting` says that it asks what was so in its `period`, however long before that was told; `timeless`
+    is its wording without that period.
     """
 
+    asked: str
     text: str
-    wording: str
     first_person: str
     terms: tuple[str, ...]
-    things: tuple[str, ...] = ()
-    category: str | None = None
     names: tuple[str, ...] = ()
     called: tuple[str, ...] = ()
     titles: tuple[str, ...] = ()
     speakers: tuple[str, ...] = ()
     personal: bool = False
-    kind: Kind = "other"
-    several: bool = False
     period: Period | None = None
+    lasting: bool = False
+    timeless: str = ""
     about_assistant: bool = False
     english: bool = True
 
@@ -79,10 +67,10 @@ class Question:
 
 
 def read_question(asks: str, asker: str | None, now: datetime, vocabulary: Vocabulary) -> Question:
-    text, overview = plain(asks)
-    english = is_english(text)
-    text, called = with_speakers(text, vocabulary)
-    text = respell(text, vocabulary) if english else text
+    english = is_english(asks)
+    asked, called = with_speakers(" ".join(asks.split()), vocabulary)
+    asked = respell(asked, vocabulary) if english else asked
+    text = plain(asked)
     lowered = fold(text)
     about_assistant = bool(_ASSISTANT.search(lowered))
     speakers = [speaker for found in called.values() for speaker in found]
@@ -99,22 +87,20 @@ def read_question(asks: str, asker: str | None, now: datetime, vocabulary: Vocab
         period is not None,
     )
     return Question(
+        asked=asked,
         text=text,
-        wording=wording,
         first_person=as_first_person(wording, next(iter(called))) if len(called) == 1 else wording,
         terms=topic,
-        things=tuple(term for term in _things(lowered) if term in topic),
-        category=category_of(text),
         names=tuple(
             name.text for name in names_in(undated) if english and set(terms(name.text)) & set(topic)
         ),
         called=tuple(called),
         titles=tuple(title for title in _titles(text, vocabulary) if set(terms(title)) & set(topic)),
         speakers=tuple(dict.fromkeys(speakers)),
-        personal=not about_assistant and _is_personal(lowered, [fold(word) for word in called]),
-        kind="overview" if overview else kind_of(text),
-        several=overview or wants_several(text),
+        personal=not about_assistant and bool(called or _ABOUT_SELF.search(lowered)),
         period=period,
+        lasting=bool(period and (period.end - period.start).days > 7 and _LASTING.search(text)),
+        timeless=wording,
         about_assistant=about_assistant,
         english=english,
     )
@@ -129,9 +115,7 @@ def _timeless(text: str, dates: Sequence[DateMention]) -> str:
     for mention in reversed(dates):
         if lasting or not text[mention.start : mention.end].isdigit():
             text = _BEFORE_DATE.sub("", text[: mention.start]) + text[mention.end :]
-    if lasting:
-        text = _RELATIVE_TO.sub("", text)
-    return _FORMER.sub(r"\1", text)
+    return text
 
 
 def _without_dates(text: str, now: datetime) -> str:
@@ -151,28 +135,6 @@ def _topic(
     topic = [term for term in found if term not in (LIGHT_TERMS if english else _FOREIGN)]
     fallback = [term for term in found if term in _LAST_RESORT]
     return tuple((topic or ([] if dated else fallback))[:_MOST_TERMS])
-
-
-def _things(lowered: str) -> list[str]:
-    found = []
-    for phrase in _POSSESSED.findall(lowered):
-        for word in phrase.split():
-            if not terms(word):
-                break
-            found += terms(word)
-            if word in PERSON_NOUNS:
-                break
-    return found[:2]
-
-
-def _is_personal(lowered: str, names: list[str]) -> bool:
-    if not names:
-        return bool(_ABOUT_SELF.search(lowered)) and not re.search(
-            r"\bhow (?:do|can|should) (?:i|we)\b", lowered
-        )
-    return any(
-        re.search(rf"\b{AUXILIARY} {re.escape(name)}\b|\b{re.escape(name)}'", lowered) for name in names
-    ) or not re.match(r"who\b", lowered)
 
 
 def _titles(text: str, vocabulary: Vocabulary) -> tuple[str, ...]:

@@ -21,8 +21,17 @@ def respell(text: str, vocabulary: Vocabulary) -> str:
         if _SHORTEST <= len(word[0]) <= _LONGEST and word[0].isalpha() and not vocabulary.has_word(word[0])
     ]
     for word in reversed(unknown[:_MOST_REPAIRS]):
-        text = text[: word.start()] + (_nearest(fold(word[0]), vocabulary) or word[0]) + text[word.end() :]
+        stored = _nearest(fold(word[0]), vocabulary)
+        if stored and not _is_another_name(word[0], stored):
+            text = text[: word.start()] + stored + text[word.end() :]
     return text
+
+
+def _is_another_name(word: str, stored: str) -> bool:
+    """Names that end differently are different people: Daniela is not Daniel."""
+    return (
+        stored.istitle() and fold(word)[-1] != fold(stored)[-1] and sorted(fold(word)) != sorted(fold(stored))
+    )
 
 
 def _nearest(word: str, vocabulary: Vocabulary) -> str | None:

@@ -51,12 +51,3 @@ class Vocabulary:
         """Whether at least half of a name's words occur anywhere."""
         found = terms(name)
         return 2 * sum(self.frequency(term) > 0 for term in found) >= len(found)
-
-    def told_near(self, name: str, memory: Memory) -> bool:
-        """Whether a name is in this memory, or a person used it in the same session."""
-        return any(
-            each.id == memory.id
-            or (each.role == "user" and memory.session and each.session == memory.session)
-            for term in terms(name)
-            for each, _, _ in self.holding(term, 50)
-        )

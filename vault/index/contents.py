@@ -93,16 +93,22 @@ class Contents:
         self.version += 1
 
     def link(self, links: Sequence[Link]) -> None:
-        """A repeated memory leaves recall to its repeat, unless a period is asked for."""
+        """A repeated memory leaves recall to its repeat, unless a period is asked for. Neither end of a
+        retraction is recalled at all."""
         for link in links:
             if link.newer != link.older and self.get(link.newer) and self.get(link.older):
                 self._links.add(link)
                 self._refold(link.older)
+                self._refold(link.newer)
         self.version += 1
 
     def get(self, memory_id: str) -> Memory | None:
         order = self._memories.find(memory_id)
         return None if order is None else self._memories[order]
+
+    def in_use(self, memory_id: str) -> bool:
+        """False for a retracted memory, and for its retraction."""
+        return not self._links.is_withdrawn(memory_id)
 
     def order(self, memory_id: str) -> int:
         """Rises with log order. Only comparisons mean anything."""
@@ -135,9 +141,11 @@ class Contents:
     def _unlink(self, memory_id: str) -> None:
         for link in self._links.remove(memory_id):
             self._refold(link.older)
+            self._refold(link.newer)
 
     def _refold(self, memory_id: str) -> None:
         rows, repeat = self._table.rows(self.order(memory_id)), self._links.repeat_of(memory_id)
+        self._table.withdrawn[rows.start : rows.stop] = not self.in_use(memory_id)
         self._table.folded[rows.start : rows.stop] = repeat is not None
         self._table.repeat[rows.start : rows.stop] = self.order(repeat) if repeat else 0
 

@@ -1,4 +1,4 @@
-"""Consolidation's links, found from either end."""
+"""The links between memories, found from either end."""
 
 import json
 from dataclasses import astuple
@@ -29,6 +29,10 @@ class LinkIndex:
         """A memory that repeats this one."""
         repeats = (link for link in self.of(memory_id) if link.kind == "repeats" and link.older == memory_id)
         return max((link.newer for link in repeats), default=None)
+
+    def is_withdrawn(self, memory_id: str) -> bool:
+        """Whether it was retracted, or is the retraction."""
+        return any(link.kind == "retracts" for link in self._links.get(memory_id, ()))
 
     @property
     def nbytes(self) -> int:

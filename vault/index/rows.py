@@ -23,7 +23,8 @@ _TIME = re.compile(
 
 class RowTable:
     """One entry per row ever added. `previous` and `next` chain the live passages of a session, or of one
-    memory that has no session. A `folded` row is repeated by the memory numbered `repeat`."""
+    memory that has no session. A `folded` row is repeated by the memory numbered `repeat`. A `withdrawn` one
+    is never recalled."""
 
     def __init__(self) -> None:
         self.count = 0
@@ -39,6 +40,7 @@ class RowTable:
         self.at = np.zeros(0, np.float64)
         self.live = np.zeros(0, np.bool_)
         self.folded = np.zeros(0, np.bool_)
+        self.withdrawn = np.zeros(0, np.bool_)
         self.assistant = np.zeros(0, np.bool_)
         self.asks = np.zeros(0, np.bool_)
         self.timed = np.zeros(0, np.bool_)
@@ -93,7 +95,7 @@ class RowTable:
 
     @property
     def nbytes(self) -> int:
-        return 54 * len(self.live) + 150 * len(self._last_rows)
+        return 55 * len(self.live) + 150 * len(self._last_rows)
 
     def dump(self) -> Dump:
         columns = [[column.data] for column in self._columns().values()]

@@ -50,7 +50,7 @@ async def chat(
     """Tell, ask or both. A key that can only read may ask, and may tell only with `remember: false`."""
     remember = body.remember and not body.ask
     if remember and caller.scope == "read":
-        utterance = await services.run(space, split_turn, body.text)
+        utterance = await services.run(space, split_turn, body.text, services.journal.models)
         caller.require(space, write=bool(utterance.tells), param="remember")
         remember = False  # or an LLM's reply would be stored
     for other in body.also_read:

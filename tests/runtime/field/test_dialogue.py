@@ -1,6 +1,6 @@
 from runtime import ChatRuntime, RuntimeConfig
 from runtime.field import SessionState
-from runtime.understand.acts import split_turn
+from runtime.understand.acts import as_question
 from tests.support import MODEL_FREE
 from tests.support.turns import open_turn, runtime_with, session_state
 
@@ -12,10 +12,10 @@ def test_a_probe_changes_nothing_and_knows_no_context():
     runtime.chat("Who is my aunt?", session="s")
     with open_turn(runtime, "s") as turn:
         before = turn.dialogue.state
-        assert turn.probe_ingest(split_turn("What does she sell?")).question.text == "What does she sell?"
+        assert turn.probe_ingest(as_question("What does she sell?")).question.text == "What does she sell?"
         assert turn.dialogue.state is before
         assert (
-            turn.commit_ingest(split_turn("What does she sell?")).question.text == "What does Perpetua sell?"
+            turn.commit_ingest(as_question("What does she sell?")).question.text == "What does Perpetua sell?"
         )
         assert turn.dialogue.state.turn == before.turn + 1
         assert turn.dialogue.last_dialogue_blade.angle > 0
@@ -28,7 +28,7 @@ def test_a_follow_up_keeps_the_topic_and_a_new_topic_lets_go():
     fields = []
     for text in ("Which kinds are cheapest?", "Where is my passport kept?"):
         with open_turn(runtime, "s") as turn:
-            fields.append(turn.commit_ingest(split_turn(text)))
+            fields.append(turn.commit_ingest(as_question(text)))
     follow_up, new_topic = fields
     assert start @ follow_up.F > start @ new_topic.F + 0.2
     assert ("aunt" in dict(follow_up.terms), "aunt" in dict(new_topic.terms)) == (True, False)
@@ -62,6 +62,6 @@ def test_a_vector_of_another_embedder_is_dropped_and_the_words_are_kept():
 def test_a_short_preamble_is_context_and_a_long_paste_is_not():
     with open_turn(runtime_with(*TOLD)) as turn:
         short, long = (
-            turn.probe_ingest(split_turn("The quarry flooded. " * n + "Who sells rope?")) for n in (1, 50)
+            turn.probe_ingest(as_question("The quarry flooded. " * n + "Who sells rope?")) for n in (1, 50)
         )
     assert ("quarri" in dict(short.terms), "quarri" in dict(long.terms)) == (True, False)

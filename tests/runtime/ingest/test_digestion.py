@@ -6,6 +6,7 @@ import pytest
 
 from runtime.config import RuntimeConfig
 from runtime.ingest import DigestiveGate, TurnDigest, digest, ingest
+from runtime.models import Models
 from runtime.models.embedders import HashingEmbedder
 from vault.records import Link, Memory
 from vault.store import VaultStore
@@ -24,7 +25,7 @@ class Space:
         numbered = [(next(self._numbers), text) for text in texts]
         memories = [Memory(str(n), text, START + timedelta(day or n), **fields) for n, text in numbered]
         ingested = ingest(memories, self.config, HashingEmbedder())
-        digestion = digest(ingested, self.vault, self.state, self.config)
+        digestion = digest(ingested, self.vault, self.state, self.config, Models(HashingEmbedder()))
         self.vault.add([item.episode for item in ingested])
         self.vault.link(digestion.links)
         self.state = digestion.state

@@ -8,6 +8,7 @@ import pytest
 from runtime import FieldwalkError, RuntimeConfig
 from runtime.models import load_models
 from runtime.models.checkpoint import Checkpoint
+from runtime.models.judges import Reranker, SpanReader
 from tests.support import MODEL_FREE
 
 
@@ -40,10 +41,15 @@ def test_text_beyond_the_window_still_counts(real_models):
     assert np.linalg.norm(with_end) == pytest.approx(1, abs=1e-5)
 
 
-def test_the_reranker_and_the_reader(real_models):
+def test_the_cross_encoder_and_a_plain_squad_model():
+    config = RuntimeConfig()
+    reranker, reader = (
+        Reranker(Checkpoint.find(config.reranker), 1),
+        SpanReader(Checkpoint.find(config.reader), 1),
+    )
     question, answer, other = "How tall is the mast?", "The mast stands 14 metres tall.", "The mast is pine."
-    relevant, irrelevant = real_models.reranker.score([(question, answer), (question, other)])
-    found, missing = real_models.reader.read([(question, each, [(0, len(each))]) for each in (answer, other)])
+    relevant, irrelevant = reranker.score([(question, answer), (question, other)])
+    found, missing = reader.read([(question, each) for each in (answer, other)])
     assert relevant > irrelevant + 3
     assert answer[found.start : found.end] in ("14 metres", "14 metres tall")
     assert found.margin > 0 > missing.margin

@@ -1,7 +1,7 @@
 import pytest
 
 from runtime.messages import Message
-from runtime.understand.acts import split_turn
+from runtime.understand.acts import as_question
 from tests.support.turns import open_turn, runtime_with
 
 
@@ -9,6 +9,6 @@ from tests.support.turns import open_turn, runtime_with
 def test_a_title_is_found_whole_in_a_question(title):
     runtime = runtime_with(Message("A film by Odile Varga.", title=title))
     with open_turn(runtime) as turn:
-        assert turn.probe_ingest(split_turn(f"Who made {title}?")).question.titles == (
+        assert turn.probe_ingest(as_question(f"Who made {title}?")).question.titles == (
             title.removeprefix("The "),
         )

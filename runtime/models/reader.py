@@ -1,0 +1,28 @@
+"""The trained reader, as a network. `layout` says what goes in and what comes out."""
+
+from collections.abc import Sequence
+
+from runtime.models import layout
+from runtime.models.checkpoint import Checkpoint
+from runtime.models.layout import ACTS, Act, lay_out
+from runtime.models.marks import Marking, decode, overall, softmax
+from runtime.models.network import Network
+
+
+class TrainedReader:
+    def __init__(self, checkpoint: Checkpoint, threads: int) -> None:
+        self._network = Network(checkpoint, "trained", threads)
+        self.version = self._network.version
+
+    def read(self, question: str, lines: Sequence[str]) -> Marking:
+        laid = lay_out(self._network.tokenizer, question, lines)
+        return decode(laid, self._network.map(self._network.run, [laid.ids])[0])
+
+    def acts(self, texts: Sequence[str]) -> list[dict[Act, float]]:
+        """For each text, the chance of each thing that it may do."""
+        return self._network.map(self._act, texts)
+
+    def _act(self, text: str) -> dict[Act, float]:
+        laid = lay_out(self._network.tokenizer, text)
+        logits = overall(laid, self._network.run(laid.ids))[layout.ACT]
+        return dict(zip(ACTS, softmax(logits).tolist(), strict=True))

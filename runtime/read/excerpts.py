@@ -1,0 +1,183 @@
+"""What the reader is shown: the best of what a briefing would hold, oldest first."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from runtime.retrieve.offers import Offer
+from runtime.retrieve.statements import Statement, statements_in
+from runtime.shelf import Shelf
+from runtime.understand.acts import VOICE
+from runtime.understand.question import Question
+from runtime.understand.wording import asks_by_wording, chance_that, grants
+from vault.records import Memory
+from vault.terms import fold, terms
+
+ROOM = 1000
+"""Characters, which the reader's time follows."""
+MOST_EXCERPTS = 12
+WHOLE = 200
+REACH = 9.0
+"""How far below the best offer's worth another may lie."""
+_LONGEST_TITLE = 100
+_MOST_MISFITS = 3
+_ALIKE = 6
+_ENDS = 2
+_SURELY = 0.95
+_PUTS_A_CLAIM = re.compile(
+    r"(?:^|[,;:] ?(?:so |and |but )?)(?:is|are|was|were) (?:my|our)\b| whether\b", re.IGNORECASE
+)
+_SPACE = re.compile(r"\s")
+
+
+@dataclass(frozen=True, eq=False)
+class Excerpt:
+    """Sentences of one memory, in order. Those in `context` only say what others mean, and hold no answer."""
+
+    sentences: tuple[Statement, ...]
+    context: frozenset[Statement]
+    label: str
+    order: int
+    worth: float
+
+    @property
+    def memory(self) -> Memory:
+        return self.sentences[0].memory
+
+    @cached_property
+    def text(self) -> str:
+        return _SPACE.sub(" ", self.label + " ".join(each.text for each in self.sentences))
+
+    @cached_property
+    def evidence(self) -> list[Statement]:
+        return [each for each in self.sentences if each not in self.context]
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset(terms(self.label)).union(*(each.terms for each in self.evidence))
+
+    def placed(self) -> Iterator[tuple[int, Statement]]:
+        """Each sentence with where it starts in `text`."""
+        start = len(self.label)
+        for sentence in self.sentences:
+            yield start, sentence
+            start += len(sentence.text) + 1
+
+
+@dataclass(frozen=True)
+class Excerpts:
+    """`partial` says that more memories say much the same than there was room for."""
+
+    lines: tuple[Excerpt, ...]
+    partial: bool = False
+
+    def only(self, kept: Iterable[Excerpt]) -> "Excerpts":
+        return replace(self, lines=tuple(kept))
+
+
+def excerpts_of(question: Question, offers: Iterable[Offer], asker: str | None, shelf: Shelf) -> Excerpts:
+    """`offers` come best first."""
+    taken: dict[str, Excerpt] = {}
+    room, misfits, least = ROOM, 0, None
+    for offer in offers:
+        memory, known = offer.hit.memory, taken.get(offer.hit.memory.id)
+        if misfits > _MOST_MISFITS or (least is not None and offer.worth < least):
+            break
+        new = _excerpt(question, _sentences(offer), asker, offer.hit.order, offer.worth)
+        if new is None or (not known and _asked_before(memory, taken.values())):
+            continue
+        new = _joined(known, new) if known else new
+        cost = len(new.text) - (len(known.text) if known else 0)
+        if taken and (cost > room or (not known and len(taken) == MOST_EXCERPTS)):
+            misfits += 1
+            continue
+        taken[memory.id], room = new, room - cost
+        least = offer.worth - REACH if least is None and new.evidence else least
+    ends = _ends(question, list(taken.values()), asker, shelf) if misfits else {}
+    lines = dict(list(taken.items())[: max(len(taken) - len(ends), _ENDS)]) | ends
+    shelf.touched.update((shelf.vault_of(each.memory).space, each.memory.id) for each in lines.values())
+    return Excerpts(tuple(sorted(lines.values(), key=lambda each: (each.memory.at, each.order))), bool(ends))
+
+
+def _sentences(offer: Offer) -> list[Statement]:
+    """A short message is read whole, since its sentences lean on one another."""
+    memory = offer.hit.memory
+    return statements_in(memory, [(0, len(memory.text))] if len(memory.text) <= WHOLE else offer.choices[-1:])
+
+
+def _asked_before(memory: Memory, taken: Iterable[Excerpt]) -> bool:
+    return memory.text.endswith("?") and any(each.memory.text == memory.text for each in taken)
+
+
+def _excerpt(
+    question: Question, sentences: Sequence[Statement], asker: str | None, order: int, worth: float
+) -> Excerpt | None:
+    """A question that someone else put is kept as context, since a reply may mean nothing without it."""
+    if not sentences:
+        return None
+    memory = sentences[0].memory
+    if question.personal and memory.metadata.get(VOICE) == "supposed":
+        return None
+    if memory.role == "assistant" and not question.about_assistant:
+        context = set(sentences := [each for each in sentences if each.asks])
+    elif memory.role == "user" and not memory.title:
+        context = {each for each in sentences if _only_asks(each, question)}
+        sentences = [each if each in context else _without_claim(each) for each in sentences]
+        if memory.speaker in (None, asker):
+            sentences, context = [each for each in sentences if each not in context], set()
+    else:
+        context = set()
+    label = _label(memory, question, asker)
+    return Excerpt(tuple(sentences), frozenset(context), label, order, worth) if sentences else None
+
+
+def _only_asks(sentence: Statement, question: Question) -> bool:
+    """A question is no evidence for what it asks, when it is put again."""
+    asked = set(terms(question.text))
+    repeats = len(asked & sentence.terms) > 0.7 * len(asked | sentence.terms)
+    if repeats or not (sentence.asks or chance_that("asks", sentence.text) > _SURELY):
+        return repeats and asks_by_wording(sentence.text)
+    return not (grants(sentence.text) and _without_claim(sentence).terms)
+
+
+def _without_claim(sentence: Statement) -> Statement:
+    """A question grounds nothing from where it puts a claim up for checking: "..., is my code 1234?"."""
+    claim = _PUTS_A_CLAIM.search(sentence.text) if sentence.asks else None
+    return replace(sentence, end=sentence.start + claim.start()) if claim else sentence
+
+
+def _label(memory: Memory, question: Question, asker: str | None) -> str:
+    """The asker's own lines have none. Without an asker, "I" is anyone."""
+    if memory.role == "assistant":
+        return "assistant: "
+    if memory.speaker:
+        own = fold(memory.speaker) == fold(asker) if asker else question.personal
+        if not own or question.called:
+            return f"{memory.speaker[:_LONGEST_TITLE]}: "
+    title = (memory.title or "").replace("_", " ")[-_LONGEST_TITLE:]
+    return f"[{title}] " if title else ""
+
+
+def _joined(one: Excerpt, other: Excerpt) -> Excerpt:
+    sentences = {each.end: each for each in (*other.sentences, *one.sentences)}
+    return replace(
+        one, sentences=tuple(sentences[end] for end in sorted(sentences)), context=one.context | other.context
+    )
+
+
+def _ends(
+    question: Question, taken: Sequence[Excerpt], asker: str | None, shelf: Shelf
+) -> dict[str, Excerpt]:
+    """Where one fact was stated more often than there is room for, its first and last statements."""
+    best, found = taken[0], {}
+    shared = sorted(best.terms.intersection(question.terms))
+    alike = [each for each in taken if len(each.terms & best.terms) >= 0.5 * len(each.terms | best.terms)]
+    for vault in shelf.vaults if shared and len(alike) >= _ALIKE else ():
+        for memory, start, end in vault.holding_all(shared, _ENDS):
+            sentences = [
+                each for each in statements_in(memory, [(start, end)]) if each.terms.intersection(shared)
+            ]
+            if excerpt := _excerpt(question, sentences[:1], asker, vault.order(memory.id), best.worth):
+                found[memory.id] = excerpt
+    return found

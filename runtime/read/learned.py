@@ -1,0 +1,148 @@
+"""Reading with the trained reader: one pass marks, and code decides how much of that to say."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from runtime.models.marks import Mark, Marking
+from runtime.models.reader import TrainedReader
+from runtime.read.confidence import confidence, taken
+from runtime.read.excerpts import Excerpt, Excerpts
+from runtime.read.finding import MOST_QUOTES, Finding, as_cited, oldest_first
+from runtime.read.operands import Operand, operand_of
+from runtime.read.operations import Answer, work_out
+from runtime.read.periods import is_of_the_time, names_a_time
+from runtime.retrieve.statements import Statement
+from runtime.understand.question import Question
+from vault.terms import terms
+
+GROUNDS = 1.0
+"""The share of `gate_strictness` that the chance of any grounds must reach."""
+GROUNDS_IN_A_DOCUMENT = 0.2
+"""A passage that turns out not to help costs its reader little, and a refusal sends them away."""
+SURE = 0.45
+"""A short answer needs a confidence of `gate_strictness` to this power."""
+WORTH_A_QUOTE = -7.0
+_NEEDS_ALL = ("list", "count", "sum", "first", "last", "order")
+_OF_A_TIME = ("span", "list", "count", "sum", "yes", "no")
+
+
+@dataclass(frozen=True)
+class _Pass:
+    """`marked` has an operand for each of the marking's marks."""
+
+    lines: Sequence[Excerpt]
+    marking: Marking
+    marked: Sequence[Operand]
+
+    @property
+    def operands(self) -> list[Operand]:
+        chosen = self.marked[: len(taken(self.marking))]
+        return sorted(
+            chosen, key=lambda each: (self.lines.index(each.excerpt), each.sentence.start, each.span or ())
+        )
+
+
+@dataclass(frozen=True)
+class LearnedReading:
+    reader: TrainedReader
+    question: Question
+    strictness: float
+    now: datetime
+
+    def find(self, excerpts: Excerpts) -> Finding:
+        question, read = self.question, self._read(excerpts.lines)
+        found = self._conclude(read, excerpts.partial)
+        if names_a_time(question) and read.marking.operation in _OF_A_TIME:
+            timely = [each for each in read.lines if is_of_the_time(each, question, self.now)]
+            if found.reason or any(each.excerpt not in timely for each in read.operands):
+                return self._find_again(read, timely, excerpts.partial)
+        return self._disputed(found, read) or found
+
+    def _find_again(self, first: _Pass, timely: Sequence[Excerpt], partial: bool) -> Finding:
+        """Where the lines of that time give nothing, one who may misremember the date gets quotes."""
+        if timely and (found := self._conclude(self._read(timely, self.question.timeless), partial)).evidence:
+            return found
+        period = self.question.period
+        recent = period is not None and abs(self.now - period.start).days <= 14
+        found = self._conclude(first, partial, may_answer=False)
+        return Finding(self.question, 0.0, "no_grounds") if recent or self.question.lasting else found
+
+    def _read(self, lines: Sequence[Excerpt], wording: str = "") -> _Pass:
+        marking = self.reader.read(wording or self.question.asked, [each.text for each in lines])
+        found = [
+            (mark, operand_of(lines[mark.line], mark.start, mark.end, mark.odds)) for mark in marking.marks
+        ]
+        kept = list(_once_each([(mark, each) for mark, each in found if each], marking))
+        return _Pass(
+            lines, replace(marking, marks=tuple(mark for mark, _ in kept)), [each for _, each in kept]
+        )
+
+    def _conclude(self, read: _Pass, partial: bool, may_answer: bool = True) -> Finding:
+        marking, operands = read.marking, read.operands
+        in_a_document = bool(operands) and read.marked[0].sentence.memory.role == "document"
+        bar = self.strictness * (GROUNDS_IN_A_DOCUMENT if in_a_document else GROUNDS)
+        if not operands or marking.grounds < bar:
+            return Finding(self.question, marking.grounds, "no_support")
+        sureness = confidence(marking)
+        found = Finding(
+            self.question,
+            marking.grounds,
+            operation=marking.operation,
+            confidence=sureness,
+            operands=tuple(operands),
+        )
+        complete = not (partial and marking.operation in _NEEDS_ALL)
+        sure = may_answer and complete and sureness >= self.strictness**SURE
+        if sure and (answer := work_out(marking.operation, operands, self.question, self.now)):
+            cited = as_cited(each.sentence for each in operands)
+            return replace(found, answer=answer, evidence=cited, superseded=_superseded(read))
+        return replace(found, evidence=as_cited(_quotes(read, sure and marking.operation == "quote")))
+
+    def _disputed(self, found: Finding, read: _Pass) -> Finding | None:
+        """A document and a remark that each give their own answer are both shown, and neither wins."""
+        written = [each for each in read.lines if each.memory.role == "document"]
+        said = [each for each in read.lines if each.memory.role == "user"]
+        if not (written and said and found.operation in ("span", "yes", "no")):
+            return None
+        one, other = (self._conclude(self._read(lines), partial=False) for lines in (written, said))
+        if not (one.score > 0.5 < other.score and one.evidence and other.evidence):
+            return None
+        values = [work_out(each.operation, each.operands, self.question, self.now) for each in (one, other)]
+        if not (values[0] and values[1]) or _agree(values[0], values[1]):
+            return None
+        operands = (*one.operands, *other.operands)
+        cited = as_cited(each.sentence for each in operands)
+        return replace(found, answer=None, evidence=cited, operands=operands, superseded=(), disputed=True)
+
+
+def _once_each(marked: Sequence[tuple[Mark, Operand]], marking: Marking) -> Iterator[tuple[Mark, Operand]]:
+    """The same answer in another line is no rival to it."""
+    seen = set()
+    for mark, operand in marked:
+        if marking.operation != "span" or operand.text.lower() not in seen:
+            seen.add(operand.text.lower())
+            yield mark, operand
+
+
+def _quotes(read: _Pass, only_marked: bool) -> list[Statement]:
+    """The likeliest sentences. What bears on a request goes by that order, and all else by time."""
+    likely = {(each.excerpt, each.sentence): None for each in read.marked if each.odds > WORTH_A_QUOTE}
+    chosen = {(each.excerpt, each.sentence): None for each in read.marked[: len(read.operands)]}
+    quotes = list(chosen if only_marked else chosen | likely)[:MOST_QUOTES]
+    if read.marking.operation == "advice":
+        return [sentence for _, sentence in quotes[: max(len(chosen), 3)]]
+    return oldest_first(quotes)
+
+
+def _superseded(read: _Pass) -> tuple[tuple[Statement, Statement], ...]:
+    current = read.operands[0]
+    before = read.lines[: read.lines.index(current.excerpt)] if read.marking.operation == "span" else ()
+    replaced = (each for each, odds in zip(before, read.marking.earlier, strict=False) if odds > 0)
+    return tuple((each.evidence[0], current.sentence) for each in replaced if each.evidence)
+
+
+def _agree(one: Answer, other: Answer) -> bool:
+    first, second = (set(terms(each.text)) or {each.text} for each in (one, other))
+    figures = [{term for term in each if term.isdigit()} for each in (first, second)]
+    return figures[0] == figures[1] if all(figures) else first <= second or second <= first

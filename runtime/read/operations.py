@@ -1,0 +1,180 @@
+"""From an operation and its operands to a short answer. None where code cannot be sure of one."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from itertools import pairwise
+
+from runtime.models.layout import Operation
+from runtime.read.operands import Operand
+from runtime.read.quantities import Quantity, quantities_of, quantity_in
+from runtime.read.timing import Moment, elapsed, time_marked, time_of_event
+from runtime.understand.dates import dates_in, spell
+from runtime.understand.question import Question
+from vault.terms import terms
+
+_SELF = re.compile(r"(?:i|me|we|myself)(?: am|'m)?$", re.IGNORECASE)
+_EITHER_WAY = re.compile(
+    r"\b(?:before or after|after or before|earlier or later|later or earlier)\b", re.IGNORECASE
+)
+_WEEKDAY = re.compile(r"(?:on )?(\w+day)$(?<!yesterday)(?<!today)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`working` shows how a computed answer came about."""
+
+    text: str
+    working: str | None = None
+
+
+def work_out(
+    operation: Operation, operands: Sequence[Operand], question: Question, now: datetime
+) -> Answer | None:
+    """`operands` are in the order in which they were said."""
+    work = _OPERATIONS.get(operation)
+    return work(operands, question, now) if work and operands else None
+
+
+def _span(operands: Sequence[Operand], question: Question, now: datetime) -> Answer | None:
+    """Words that only repeat the question answer nothing. "Tomorrow" gives way to its date."""
+    operand, memory = operands[0], operands[0].sentence.memory
+    if _SELF.match(operand.text):
+        return Answer(memory.speaker or "You") if memory.role == "user" else None
+    own = set(terms(operand.text))
+    if not operand.text or (own and own <= set(question.terms) and " or " not in question.text):
+        return None
+    text = operand.text
+    for each in reversed(dates_in(text, memory.local) if memory.role == "user" else []):
+        if each.relative and not _WEEKDAY.match(text[each.start : each.end]):
+            text = text[: each.start] + each.absolute + text[each.end :]
+    return Answer(text)
+
+
+def _list(operands: Sequence[Operand], question: Question, now: datetime) -> Answer | None:
+    items = [item.text for each in _distinct(operands) if (item := _span([each], question, now))]
+    return Answer(", ".join(items)) if items else None
+
+
+def _count(operands: Sequence[Operand], question: Question, now: datetime) -> Answer | None:
+    """A thing that is itself several ("two cats") would be counted as one."""
+    quantities = (quantity_in(each.text.split(" ")[0]) for each in operands if each.text.endswith("s"))
+    if any(each and each.value > 1 for each in quantities) or any(each.text.isdigit() for each in operands):
+        return None
+    return Answer(
+        str(len(operands)), ", ".join(each.text or spell(each.sentence.memory.local) for each in operands)
+    )
+
+
+def _sum(operands: Sequence[Operand], question: Question, now: datetime) -> Answer | None:
+    if len(operands) < 2 or not (parts := quantities_of(operands)):
+        return None
+    total = Quantity(sum((each.value for each in parts), Decimal()), parts[0].unit)
+    return Answer(str(total), " + ".join(map(str, parts)))
+
+
+def _diff(operands: Sequence[Operand], question: Question, now: datetime) -> Answer | None:
+    if len(operands) != 2 or not (parts := quantities_of(operands)) or parts[0] == parts[1]:
+        return None
+    less, more = sorted(parts, key=lambda each: each.value)
+    return Answer(str(Quantity(more.value - less.value, less.unit)), f"{more} - {less}")
+
+
+def _when(operands: Sequence[Operand], question: Question, now: datetime) -> Answer | None:
+    """Words that hold on any day stay as they were said."""
+    operand = operands[0]
+    said = operand.sentence.memory.local
+    if operand.sentence.memory.role not in ("user", "assistant"):
+        return Answer(operand.text) if operand.text else None
+    moment = time_marked(operand, question.text, now)
+    if moment and (weekday := _WEEKDAY.match(operand.text)):
+        return Answer(f"{weekday[1].title()} {moment.words}")
+    if moment and (
+        not moment.stated or (not dates_in(operand.text, said) and not any(map(str.isdigit, operand.text)))
+    ):
+        return Answer(moment.words)
+    return _span(operands, question, now)
+
+
+def _since(operands: Sequence[Operand], question: Question, now: datetime) -> Answer | None:
+    return _elapsed([time_marked(operands[0], question.text, now), Moment(now, spell(now))], question)
+
+
+def _between(operands: Sequence[Operand], question: Question, now: datetime) -> Answer | None:
+    return _elapsed([time_marked(each, question.text, now) for each in operands], question)
+
+
+def _elapsed(moments: Sequence[Moment | None], question: Question) -> Answer | None:
+    known = sorted(filter(None, moments), key=lambda each: each.day)
+    if len(known) != 2 or not (words := elapsed(known[0], known[1], question.text)):
+        return None
+    return Answer(words, f"{known[0].words} to {known[1].words}")
+
+
+def _first(operands: Sequence[Operand], question: Question, now: datetime) -> Answer | None:
+    events = _in_order(operands, now)
+    return Answer(events[0][0].text, _sequence(events)) if events else None
+
+
+def _last(operands: Sequence[Operand], question: Question, now: datetime) -> Answer | None:
+    events = _in_order(operands, now)
+    return Answer(events[-1][0].text, _sequence(events)) if events else None
+
+
+def _order(operands: Sequence[Operand], question: Question, now: datetime) -> Answer | None:
+    if not (events := _in_order(operands, now)):
+        return None
+    if not (turn := _EITHER_WAY.search(question.text)):
+        return Answer(", then ".join(each.text for each, _ in events), _sequence(events))
+    subject, other = (
+        set(terms(part)) for part in (question.text[: turn.start()], question.text[turn.end() :])
+    )
+    early, late = (
+        len(each.sentence.terms & subject) - len(each.sentence.terms & other)
+        for each, _ in (events[0], events[-1])
+    )
+    return (
+        Answer("Before" if early > late else "After", _sequence(events))
+        if len(events) == 2 and early != late
+        else None
+    )
+
+
+def _in_order(operands: Sequence[Operand], now: datetime) -> list[tuple[Operand, Moment]]:
+    """Nothing unless there are several, and the order of each two is plain."""
+    events = sorted(
+        ((each, time_of_event(each, now)) for each in operands if each.text), key=lambda pair: pair[1].day
+    )
+    apart = all(
+        (later.day - sooner.day).total_seconds()
+        >= max(86400 * (max(sooner.vagueness, later.vagueness) - 1) / 2, 1)
+        for (_, sooner), (_, later) in pairwise(events)
+    )
+    return events if apart and len(events) > 1 else []
+
+
+def _sequence(events: Sequence[tuple[Operand, Moment]]) -> str:
+    return "; ".join(f"{operand.text}, {moment.words}" for operand, moment in events)
+
+
+def _distinct(operands: Sequence[Operand]) -> list[Operand]:
+    return list({frozenset(terms(each.text)) or each.text: each for each in operands}.values())
+
+
+_OPERATIONS: dict[Operation, Callable[[Sequence[Operand], Question, datetime], Answer | None]] = {
+    "span": _span,
+    "list": _list,
+    "count": _count,
+    "sum": _sum,
+    "diff": _diff,
+    "when": _when,
+    "since": _since,
+    "between": _between,
+    "first": _first,
+    "last": _last,
+    "order": _order,
+    "yes": lambda *_: Answer("Yes"),
+    "no": lambda *_: Answer("No"),
+}

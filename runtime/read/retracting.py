@@ -1,0 +1,41 @@
+"""Which memories a retraction takes back."""
+
+from collections.abc import Iterable
+
+from runtime.read.excerpts import Excerpts, excerpts_of
+from runtime.retrieve.offers import Offer
+from runtime.retrieve.statements import Statement
+from runtime.scene import Scene
+from runtime.shelf import Shelf
+from runtime.understand.question import Question
+from vault.records import Memory
+
+_SURE = 0.5
+_MOST = 5
+
+
+def retracted(question: Question, offers: Iterable[Offer], shelf: Shelf, scene: Scene) -> list[Statement]:
+    """Only the speaker's own messages in their own space. "Forget that" means the last of them."""
+    reader, asker, vault = scene.models.trained, scene.request.speaker, shelf.vaults[0]
+
+    def is_own(memory: Memory) -> bool:
+        return memory.role == "user" and memory.speaker == asker and vault.get(memory.id) is not None
+
+    last = vault.newest()
+    first = [Offer(shelf.unranked(last), ((0, 1),), 0.0)] if last and _is_just_said(last, scene) else []
+    own = (each for each in (*first, *offers) if is_own(each.hit.memory))
+    excerpts: Excerpts = excerpts_of(question, own, asker, shelf)
+    lines = [each for each in excerpts.lines if each.evidence]
+    if reader is None or not lines:
+        return []
+    marking = reader.read(scene.utterance.tells, [each.text for each in lines])
+    marks = [mark for mark in marking.marks if mark.odds > 0] or marking.marks[:1]
+    chosen = {
+        lines[mark.line]: None for mark in marks if mark.end or (first and lines[mark.line].memory == last)
+    }
+    return [each.evidence[0] for each in chosen][:_MOST] if marking.grounds > _SURE else []
+
+
+def _is_just_said(memory: Memory, scene: Scene) -> bool:
+    """In this session; or, since many callers send none, within the last minutes."""
+    return memory.session == scene.session or abs(scene.at - memory.at).total_seconds() < 600

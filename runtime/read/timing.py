@@ -1,0 +1,109 @@
+"""When a marked event happened, and how long lies between two."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from runtime.read.operands import Operand
+from runtime.read.quantities import Quantity, quantity_in
+from runtime.understand.dates import DAYS_IN, DateMention, dates_in, spell
+
+_ASKED_UNIT = re.compile(r"\bhow many (?:\w+ )?(days|weeks|months|years)\b", re.IGNORECASE)
+_PAST = re.compile(r"\b(?:did|was|were|had|have|has|ago|since|passed|came|happened)\b", re.IGNORECASE)
+_LASTED = re.compile(
+    r"\bfor (?:the (?:past|last) |about |around |almost |nearly |over )*(\S+ (?:day|week|month|year)s?)\b",
+    re.IGNORECASE,
+)
+_SOON = timedelta(days=100)
+
+
+@dataclass(frozen=True)
+class Moment:
+    """`day` is the likeliest of the `vagueness` days that the words allow. A `rough` one was counted back."""
+
+    day: datetime
+    words: str
+    vagueness: float = 1
+    rough: bool = False
+    stated: bool = True
+
+
+def time_marked(operand: Operand, question: str, now: datetime) -> Moment | None:
+    """The time that marked time words name; without any words, the day on which it was said."""
+    said, past = operand.sentence.memory.local, bool(_PAST.search(question))
+    if operand.span is None:
+        return _day_said(said)
+    start, end = operand.span
+    found = [each for each in dates_in(operand.sentence.text, said) if each.start < end and start < each.end]
+    found = (
+        found
+        or dates_in(f"{'was' if past else 'is'} on {operand.text}", said)
+        or dates_in(f"in {operand.text}", said)
+    )
+    return _moment(found[0], said, now if past else None) if found else _counted_back(operand.text, said)
+
+
+def time_of_event(operand: Operand, now: datetime) -> Moment:
+    """For a marked name of an event: the nearest time in its sentence, or else the day when it was said."""
+    said, text = operand.sentence.memory.local, operand.sentence.text
+    start, end = operand.span or (0, 0)
+    if found := dates_in(text, said):
+        return _moment(min(found, key=lambda each: max(each.start - end, 2 * (start - each.end))), said, now)
+    lasted = _LASTED.search(text)
+    return (lasted and _counted_back(lasted[1], said)) or _day_said(said)
+
+
+def elapsed(one: Moment, other: Moment, question: str) -> str | None:
+    """In the unit asked for. None if the dates are too vague for that."""
+    days = abs((one.day.date() - other.day.date()).days)
+    vagueness = max(one.vagueness, other.vagueness)
+    asked = _ASKED_UNIT.search(question)
+    fitting = (
+        "years"
+        if days > 700
+        else "months"
+        if days > 75 or vagueness > 7
+        else "weeks"
+        if days > 13 or vagueness > 1
+        else "days"
+    )
+    unit = asked[1].lower() if asked else fitting
+    count = round(days / DAYS_IN[unit])
+    if vagueness > DAYS_IN[unit] * 1.05 or not count:
+        return None
+    exact = vagueness == 1 and not (one.rough or other.rough)
+    words = _counted(count, unit)
+    words = words if exact and abs(count * DAYS_IN[unit] - days) < 1 else f"about {words}"
+    return f"{words} ({_counted(days, 'days')})" if exact and not asked and unit != "days" else words
+
+
+def _counted(count: int, unit: str) -> str:
+    return f"{count} {unit.removesuffix('s') if count == 1 else unit}"
+
+
+def _day_said(said: datetime) -> Moment:
+    return Moment(said, spell(said), stated=False)
+
+
+def _moment(mention: DateMention, said: datetime, not_after: datetime | None) -> Moment:
+    """A date without a year is read as past, unless it was soon to come when it was said."""
+    start, length = mention.period.start, mention.period.end - mention.period.start
+    if mention.counted:
+        return Moment(mention.counted, mention.absolute, rough=length.days > 1)
+    moment = Moment(start + length / 2, mention.absolute, length.days)
+    if mention.yearless and (start.month, start.day) != (2, 29):
+        later = start.replace(year=start.year + 1)
+        if later - said < (_SOON if not_after else 3 * _SOON) and later <= (not_after or later):
+            return replace(
+                moment, day=later + length / 2, words=moment.words.replace(str(start.year), str(later.year))
+            )
+    return moment
+
+
+def _counted_back(text: str, said: datetime) -> Moment | None:
+    """For "I have had it for two months"."""
+    match quantity_in(text):
+        case Quantity(value, str(unit)) if unit in DAYS_IN and 0 < value < 200:
+            day = said - timedelta(days=round(float(value) * DAYS_IN[unit]))
+            return Moment(day, f"around {spell(day)}", rough=True)
+    return None

@@ -1,0 +1,1 @@
+"""The reply's text: from cited words alone, or from an LLM."""

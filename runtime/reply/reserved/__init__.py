@@ -1,0 +1,1 @@
+"""Reserved positions: text that must reach the reply byte for byte."""

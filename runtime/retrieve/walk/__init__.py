@@ -1,0 +1,1 @@
+"""The walk: recall, take evidence, turn the field toward it, recall again."""
