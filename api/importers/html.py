@@ -3,16 +3,11 @@
 import re
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import replace
-from datetime import datetime
 
 from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
 from markdownify import ATX, MarkdownConverter
 
-from api.importers.markdown import markdown_sections
 from api.importers.parcel import BrokenFileError
-from api.importers.passages import Document, stated_title
 from api.importers.prose import trimmed
 from api.importers.reading import Allowance
 from api.importers.table import grid_text
@@ -24,29 +19,16 @@ warnings.filterwarnings("ignore", category=UnusualUsageWarning)
 _DEEPEST = 200
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _UNSEEN = {"head", "script", "style", "template", "noscript", "nav", "svg", "img", "select", "iframe", "hr"}
+_STRUCK = {"del", "s", "strike"}
 _FRAME_ROLES = {"navigation", "banner", "contentinfo", "search"}
 _FRAME_CLASSES = {"headerlink", "navheader", "navfooter", "toc", "toctree-wrapper", "breadcrumbs", "linenos"}
-_DATES = "article:modified_time", "dcterms.modified", "article:published_time", "date"
-
-
-def read_html(text: str, allowance: Allowance) -> Document:
-    page = _parse(text, allowance)
-    title, at = stated_title(page.title and page.title.get_text()), _date(page)
-    canonical = page.find("link", rel="canonical")
-    url = web_address(canonical and canonical.get("href"))
-    for tag in page.find_all("blockquote"):  # outside mail, it mostly just indents a list or a note
-        tag.name = "div"
-    for tag in page.find_all(class_="admonition-title"):  # "Note" belongs to what follows
-        tag.string = f"{tag.get_text().strip().removesuffix(':')}:"
-    document = markdown_sections(_markdown(page, allowance))
-    return replace(document, title=document.title or title, at=at, metadata={"url": url} if url else {})
 
 
 def html_as_markdown(text: str, allowance: Allowance) -> str:
-    return _markdown(_parse(text, allowance), allowance)
+    return content_of(parse(text, allowance), allowance)
 
 
-def _parse(text: str, allowance: Allowance) -> BeautifulSoup:
+def parse(text: str, allowance: Allowance) -> BeautifulSoup:
     allowance.check_elements(text.count("<"), "tags")
     page = BeautifulSoup(text, "lxml", huge_tree=True)
     level: list[Tag] = [page]
@@ -57,7 +39,7 @@ def _parse(text: str, allowance: Allowance) -> BeautifulSoup:
     return page
 
 
-def _markdown(page: BeautifulSoup, allowance: Allowance) -> str:
+def content_of(page: BeautifulSoup, allowance: Allowance) -> str:
     articles = page.find_all("article")
     content = page.find("main") or page.find(role="main") or (articles[0] if len(articles) == 1 else page)
     for tag in content.find_all(_is_unseen):
@@ -103,7 +85,7 @@ class _Converter(MarkdownConverter):
 
 
 def _is_unseen(tag: Tag) -> bool:
-    if tag.name in _UNSEEN or tag.has_attr("hidden") or tag.get("role") in _FRAME_ROLES:
+    if tag.name in _UNSEEN | _STRUCK or tag.has_attr("hidden") or tag.get("role") in _FRAME_ROLES:
         return True
     if tag.name == "footer" or (tag.name == "header" and not tag.find(_HEADINGS)):
         return True
@@ -137,7 +119,8 @@ def _flatten(table: Tag, allowance: Allowance) -> None:
     table.name = "div"
     for line in [*above, *grid_text(grid, headed=marked[0]).split("\n\n")]:
         table.append(paragraph := Tag(name="p"))
-        paragraph.string = line
+        for part in line.split("\n"):
+            paragraph.extend([Tag(name="br"), part] if paragraph.contents else [part])
 
 
 def _grid(rows: Sequence[Sequence[Tag]], allowance: Allowance) -> Iterator[list[str]]:
@@ -163,11 +146,3 @@ def _grid(rows: Sequence[Sequence[Tag]], allowance: Allowance) -> Iterator[list[
 def _span(cell: Tag, name: str) -> int:
     written = str(cell.get(name, "")).strip()
     return max(1, min(int(written), 100)) if re.fullmatch(r"[0-9]{1,9}", written) else 1
-
-
-def _date(page: BeautifulSoup) -> datetime | None:
-    stated = {tag.get("property") or tag.get("name"): tag.get("content") for tag in page.find_all("meta")}
-    for name in _DATES:
-        with suppress(ValueError):
-            return datetime.fromisoformat(str(stated.get(name)))
-    return None

@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from api.importers.front_matter import split_front_matter
+from api.importers.html import html_as_markdown
 from api.importers.passages import Document
 from api.importers.prose import LONGEST_HEADING, Heading, outlined, question_heading, trimmed
 from api.importers.reading import Allowance
@@ -16,11 +17,14 @@ from api.importers.table import row_text
 _BLOCKS = MarkdownIt("commonmark").enable("table").disable("inline")
 _INLINE = MarkdownIt("commonmark")
 _OWN_FRAGMENT = re.compile(r"\{:? ?#([^\s{}]+)[^{}]*\}$")
-_CODE_OR_COMMENT = re.compile(
+_SIGNS = ("<!--", "{/*", "[//]:", "[comment]:", "<script", "<style", "<table", "<details", "import ")
+_CODE_OR_MARKUP = re.compile(
     r"^[ \t>]*+(?P<fence>`{3,}+(?![^\n]*`)|~{3,}+)(?s:.*?)(?:^[ \t>]*+(?P=fence)[`~]*$|\Z)"
     r"|(?<!`)(?P<ticks>`{1,2}+)[^`\n]++(?P=ticks)"
     r"|(?P<comment><!--(?s:.*?)(?:-->|(?P<open>\Z))|\{/\*[^{}]*\*/\}|^\[(?://|comment)\]: (?:#|<>) .*"
-    r"|^<(?P<tag>script|style)\b(?s:.*?)(?:</(?P=tag)>|\Z))",
+    r"|^<(?P<tag>script|style)\b(?s:.*?)(?:</(?P=tag)>|\Z)|^ *</?details\b[^<>\n]*>"
+    r"|^import [\w{}, ]+ from ['\"][^'\"\n]+['\"];?$)"
+    r"|(?P<html>^ {0,3}<table\b(?s:.*?)(?:</table>|(?P<unclosed>\Z))|<summary>.{1,300}?</summary>)",
     re.MULTILINE,
 )
 
@@ -28,8 +32,8 @@ _CODE_OR_COMMENT = re.compile(
 def read_markdown(text: str, allowance: Allowance) -> Document:
     allowance.check_elements(text.count("\n") + text.count("|"), "lines and table cells")
     front, text = split_front_matter(trimmed(text))
-    if any(mark in text for mark in ("<!--", "{/*", "[//]:", "[comment]:", "<script", "<style")):
-        text = trimmed(_CODE_OR_COMMENT.sub(_without_comment, text))
+    if any(mark in text for mark in _SIGNS):
+        text = trimmed(_CODE_OR_MARKUP.sub(lambda found: _shown(found, allowance), text))
     document = markdown_sections(text, front.title)
     return replace(front, sections=document.sections, title=document.title)
 
@@ -42,8 +46,10 @@ def markdown_sections(text: str, title: str | None = None) -> Document:
     return outlined(lines, headings, title)
 
 
-def _without_comment(found: re.Match[str]) -> str:
+def _shown(found: re.Match[str], allowance: Allowance) -> str:
     """A comment that is never closed hides the rest of the page only if it starts a line."""
+    if found["html"] and found["unclosed"] is None:
+        return f"\n{html_as_markdown(found[0], allowance)}\n"
     starts_line = found.string[found.start() - 1 : found.start()] in ("", "\n")
     return "" if found["comment"] and (found["open"] is None or starts_line) else found[0]
 

@@ -18,6 +18,10 @@ from api.importers.spreadsheet import read_workbook
 from api.importers.table import grid_text
 
 _STREAMED = ("xl/worksheets/", "xl/sharedStrings", "xl/calcChain")
+# python-docx and python-pptx leave these in every file that they make.
+_TEMPLATE_DATES = ("2013-12-23T23:15:00Z", "2013-01-27T09:14:16Z", "2013-01-27T09:15:58Z")
+_WORD_TEXT = "word/document.xml"
+_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _WORD_STYLES = "\n".join(
     [
         "p[style-name='Title'] => h1:fresh",
@@ -38,6 +42,8 @@ def read_office(data: bytes, allowance: Allowance) -> Document:
     if kind is None:
         raise UnsupportedFileError("this kind of office file is not read; save it as DOCX, PPTX or XLSX")
     try:
+        if b"vanish" in parts.get(_WORD_TEXT, b""):
+            parts[_WORD_TEXT] = _without_hidden_text(parts[_WORD_TEXT])
         document = _READERS[kind](io.BytesIO(pack(parts, zipfile.ZIP_STORED)), allowance)
         title, at = _properties(parts.get("docProps/core.xml", b"<none/>"))
     except BrokenFileError:
@@ -70,8 +76,18 @@ def _without_entities(member: Member) -> bytes:
 
 def _properties(core: bytes) -> tuple[str | None, datetime | None]:
     stated = {child.tag.rpartition("}")[2]: child.text for child in ElementTree.fromstring(core)}
-    written = stated.get("modified") or stated.get("created")
+    dates = (stated.get("modified"), stated.get("created"))
+    written = next((date for date in dates if date and date not in _TEMPLATE_DATES), None)
     return stated_title(stated.get("title")), datetime.fromisoformat(written.strip()) if written else None
+
+
+def _without_hidden_text(xml: bytes) -> bytes:
+    root = ElementTree.fromstring(xml)
+    for run in root.iter(f"{_WORD}r"):
+        hidden = run.find(f"{_WORD}rPr/{_WORD}vanish")
+        if hidden is not None and hidden.get(f"{_WORD}val") not in ("0", "false", "off"):
+            run.clear()
+    return bytes(ElementTree.tostring(root))
 
 
 def _read_word(file: io.BytesIO, allowance: Allowance) -> Document:
@@ -86,20 +102,23 @@ def _read_word(file: io.BytesIO, allowance: Allowance) -> Document:
 
 def _read_slides(file: io.BytesIO, allowance: Allowance) -> Document:
     from pptx import Presentation
+    from pptx.enum.shapes import PP_PLACEHOLDER
 
-    sections, hidden = [], []
+    sections, hidden, cover = [], [], None
     for number, slide in enumerate(Presentation(file).slides, 1):
         if slide.element.get("show") in ("0", "false"):
             hidden.append(str(number))
             continue
         top = slide.shapes.title
         title = " ".join(top.text.split()) if top is not None else ""
+        if number == 1 and top is not None and top.placeholder_format.type == PP_PLACEHOLDER.CENTER_TITLE:
+            cover = title
         blocks = list(_shape_texts(shape for shape in slide.shapes if shape != top))
         if slide.has_notes_slide and slide.notes_slide.notes_text_frame is not None:
             blocks.append(slide.notes_slide.notes_text_frame.text)
         text = "\n\n".join(filter(str.strip, blocks)).replace("\v", " ")
         sections.append(Section(text or title, title, f"slide={number}"))
-    return Document(sections, notes=[f"hidden slide {', '.join(hidden)} left out"] if hidden else [])
+    return Document(sections, cover, notes=[f"hidden slide {', '.join(hidden)} left out"] if hidden else [])
 
 
 def _shape_texts(shapes: Iterable[Any]) -> Iterator[str]:
@@ -108,9 +127,18 @@ def _shape_texts(shapes: Iterable[Any]) -> Iterator[str]:
             yield from _shape_texts(shape.shapes)
         elif getattr(shape, "has_table", False):
             yield grid_text(_cells(shape.table), headed=shape.table.first_row)
+        elif getattr(shape, "has_chart", False):
+            yield from map(_figures, shape.chart.plots)
         elif shape.has_text_frame:
             lines = [line for line in shape.text_frame.paragraphs if line.text.strip()]
             yield "\n".join(f"{'  ' * line.level}- {line.text}" if lines[1:] else line.text for line in lines)
+
+
+def _figures(plot: Any) -> str:
+    names = ["", *(series.name for series in plot.series)]
+    rows = zip(plot.categories, *(series.values for series in plot.series), strict=False)
+    grid = [[label, *("" if each is None else f"{each:.15g}" for each in values)] for label, *values in rows]
+    return grid_text([names, *grid], headed=True) if grid else ""
 
 
 def _cells(table: Any) -> list[list[str]]:

@@ -14,12 +14,13 @@ from api.importers.chats.whatsapp import is_whatsapp, read_whatsapp
 from api.importers.decoding import decode, tidy
 from api.importers.delimited import read_delimited
 from api.importers.faq import json_faq
-from api.importers.html import read_html
+from api.importers.html import html_as_markdown
 from api.importers.jsontext import check_depth, parse_values
 from api.importers.markdown import read_markdown
 from api.importers.office import read_office
+from api.importers.pages import read_html
 from api.importers.parcel import BrokenFileError, Entry, Export, Parcel, UnsupportedFileError
-from api.importers.passages import Document, passages
+from api.importers.passages import Document, Section, passages
 from api.importers.pdf import read_pdf
 from api.importers.reading import Allowance, Options
 from api.importers.rst import read_rst, read_text
@@ -42,6 +43,7 @@ SUFFIXES = frozenset({*_TEXTS, *_JSON, *OFFICE, *_MAIL, ".pdf"})
 
 ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _MAILBOX = re.compile(rb"From \S+ .*\d\d:\d\d.*\r?\n[\w-]+: ")
+_TAGGED = re.compile(r"</(?:p|li|div)>|<br ?/?>|<a href=")
 _UNREAD = "this kind of file is not read; save it as PDF, Markdown, CSV or text, or as DOCX, PPTX or XLSX"
 
 
@@ -106,9 +108,16 @@ def _read_json(
 
 
 def _document(document: Document, name: str, allowance: Allowance, options: Options) -> Parcel:
+    document = replace(document, sections=(_without_tags(each, allowance) for each in document.sections))
     if not (entries := allowance.take(passages(document, name, options))):
         raise UnsupportedFileError("; ".join(["the file holds no text", *document.notes]))
     return Parcel(name, entries, is_document=True, notes=document.notes)
+
+
+def _without_tags(section: Section, allowance: Allowance) -> Section:
+    """Help desks export a FAQ's answers as HTML."""
+    is_html = "question" in section.metadata and _TAGGED.search(section.text) and "`" not in section.text
+    return replace(section, text=html_as_markdown(section.text, allowance)) if is_html else section
 
 
 def _chat(said: Iterable[Entry], name: str, allowance: Allowance, notes: Sequence[str] = ()) -> Parcel:

@@ -52,12 +52,10 @@ def row_text(header: Sequence[str], cells: Sequence[str]) -> str:
 def grid_text(grid: Sequence[Sequence[str]], *, headed: bool = False) -> str:
     """A table inside a page, a paragraph for each row. `headed` says that its first row is marked so."""
     if len(grid) > 1 and (headed or has_header(grid)):
-        lines = [row_text(grid[0], row) for row in grid[1:] if row != grid[0]]
-    else:
-        lines = [
-            row_text(row[:1], row[1:]) if len(row) == 2 and row[1] else row_text((), row) for row in grid
-        ]
-    return "\n\n".join(filter(None, lines))
+        return "\n\n".join(filter(None, (row_text(grid[0], row) for row in grid[1:] if row != grid[0])))
+    # The first row may be a header after all, so the rows stay one block, and are quoted together.
+    lines = (row_text(row[:1], row[1:]) if len(row) == 2 and row[1] else row_text((), row) for row in grid)
+    return "\n".join(filter(None, lines))
 
 
 def has_header(grid: Sequence[Sequence[str]]) -> bool:

@@ -19,6 +19,7 @@ _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pk
 _QUOTED = re.compile(r"^(?:(?:On .{0,200}\n)?.{0,200}:\n+)?(?:>.*\n)+", re.MULTILINE)
 _EARLIER_MAIL = re.compile(r"^(?:-+ ?Original Message ?-+|(?:_{10,}\n+)?From: .*\n+(?:Sent|Date): .*)$", re.M)
 _PREFIX = re.compile(r"\A(?:(?:re|aw|sv): *)+", re.IGNORECASE)
+_FORWARD = re.compile(r"(?:fwd?|wg|tr|rv):", re.IGNORECASE)
 
 
 def read_mail(data: bytes, name: str, allowance: Allowance, notes: list[str]) -> Iterator[Entry]:
@@ -63,7 +64,7 @@ def _read_one(data: bytes, name: str, allowance: Allowance, notes: list[str]) ->
     notes += [f"attachment {found!r:.80} left out" for found in attached]
     if at is None:
         notes.append(f"{subject!r:.60} has no readable date, and is dated today")
-    if earlier or _PREFIX.match(subject):
+    if (earlier or _PREFIX.match(subject)) and not _FORWARD.match(subject):
         # What a reply quotes was said by someone else, at another time.
         text = _QUOTED.sub("", _EARLIER_MAIL.split(text, 1)[0] + "\n")
     if not (text := text.strip() or subject):

@@ -24,7 +24,7 @@ FILES = {
     "headings.md": "# FAQ\n" + each("## {}\n{}\n"),
     "bold.md": each("**{}**\n{}\n\n"),
     "marked.txt": each("Q: {}\nA: {}\n\n"),
-    "details.html": each("<details><summary>{}</summary>{}</details>"),
+    "details.html": each("<details><summary>{}</summary>{}</details>").replace("\n", "<br>"),
     "header.csv": "Question,Answer\n" + each('{},"{}"\n'),
     "other names.csv": "Query,Solution\n" + each('{},"{}"\n'),
     "no header.csv": each('{},"{}"\n'),
@@ -52,3 +52,8 @@ def test_a_survey_keeps_its_header():
 def test_other_columns_are_kept():
     [entry] = read("question,answer,topic,note\nOpen?,Yes,hours,Not in May", "a.csv")
     assert (entry.text, entry.metadata["topic"]) == ("Yes\n\nnote: Not in May", "hours")
+
+
+def test_an_answer_in_html_loses_its_tags():
+    entry = '[{"question": "How do I reset?", "answer": "<ol><li>Open</li><li>Click</li></ol>"}]'
+    assert [message.text for message in read(entry, "faq.json")] == ["1. Open\n2. Click"]

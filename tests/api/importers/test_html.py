@@ -18,7 +18,7 @@ def test_a_page_gives_its_content_without_its_frame():
             "<tr><th>Land<th>Town<th>Fee<tr><td rowspan=2>Norway<td>Oslo<td>5<tr><td>Bergen<td>4",
             "Land: Norway; Town: Oslo; Fee: 5\n\nLand: Norway; Town: Bergen; Fee: 4",
         ),
-        ("<tr><td>Owner<td>Ada<tr><td>Room<td>Attic", "Owner: Ada\n\nRoom: Attic"),
+        ("<tr><td>Owner<td>Ada<tr><td>Room<td>Attic", "Owner: Ada\nRoom: Attic"),
         ("<tr><td>Only a frame.", "Only a frame."),
     ],
     ids=["merged cells", "names and values", "layout"],

@@ -1,8 +1,11 @@
 from datetime import date
 
 import pytest
+from docx import Document
 from openpyxl import Workbook
 from pptx import Presentation
+from pptx.chart.data import CategoryChartData
+from pptx.enum.chart import XL_CHART_TYPE
 
 from api.importers import BrokenFileError
 from api.importers.archive import pack
@@ -70,3 +73,21 @@ def test_cells_read_as_the_sheet_shows_them():
 def test_an_unreadable_file_names_the_cause(data, problem):
     with pytest.raises(BrokenFileError, match=f"^a.docx.*{problem}"):
         texts(data, "a.docx")
+
+
+def test_hidden_and_struck_words_and_a_templates_date_are_not_taken():
+    document = Document()
+    paragraph = document.add_paragraph("The limit is 50.")
+    paragraph.add_run(" It is 30.").font.strike = True
+    paragraph.add_run(" It is 70.").font.hidden = True
+    assert [(m.text, m.at) for m in read(saved(document), "a.docx")] == [("The limit is 50.", None)]
+
+
+def test_a_deck_is_named_by_its_cover_and_gives_its_charts_figures():
+    deck, figures = Presentation(), CategoryChartData()
+    deck.slides.add_slide(deck.slide_layouts[0]).shapes.title.text = "Year in review"
+    figures.categories = ["Oslo", "Bergen"]
+    figures.add_series("Staff", (40, 65))
+    deck.slides.add_slide(deck.slide_layouts[6]).shapes.add_chart(XL_CHART_TYPE.PIE, 0, 0, 9, 9, figures)
+    chart = read(saved(deck), "a.pptx")[-1]
+    assert (chart.metadata["title"], chart.text) == ("Year in review", "Oslo; Staff: 40\n\nBergen; Staff: 65")

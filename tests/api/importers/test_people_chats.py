@@ -74,3 +74,9 @@ def test_slack():
     assert said(pack({name: json.dumps(value).encode() for name, value in SLACK.items()}), "slack.zip") == [
         ("Ada Okafor", "2023-11-14T22:13+00:00", "@Bram the R&D wiki (https://example.org) has moved"),
     ]
+
+
+def test_a_forwarded_mail_keeps_what_it_forwards():
+    head = "From: a@example.org\nSubject: Fwd: Gate\nReferences: <1@example.org>\n\n"
+    [message] = read(f"{head}FYI\n\nFrom: HR\nDate: Monday\n\nThe code is 4411.\n", "a.eml")
+    assert message.text.endswith("The code is 4411.")

@@ -127,3 +127,14 @@ def test_a_drawn_table_with_merged_cells_stays_as_drawn():
 
 def test_scripts_and_styles_are_not_text():
     assert texts("<style>\np {}\n</style>\nHello.\n<script>\ngo()\n</script>", "a.md") == ["Hello."]
+
+
+def test_html_inside_markdown_reads_as_a_page_does():
+    markdown = (
+        'import Tabs from "@theme/Tabs";\n\n# Café\n<table><tr><th>Day<th>Open<tr><td>Mon<td>8</table>\n\n'
+        "<details>\n<summary>Can I pay cash?</summary>\n\nNo, it is <code>card</code> only.\n</details>"
+    )
+    assert sections(markdown) == [
+        ("Café", "Day: Mon; Open: 8"),
+        ("Can I pay cash?", "No, it is <code>card</code> only."),
+    ]
