@@ -32,7 +32,7 @@ def llama_server(program: str, *options: str, threads: int = 1) -> Iterator[str]
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = [program, "-m", str(GGUF_PATH), "--host", "127.0.0.1", "--port", str(port), "-t", str(threads)]
-    command += ["-c", "2048", "-np", "1", *options]
+    command += ["-c", "4096", "-np", "1", *options]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
             _wait_until_ready(process, f"http://127.0.0.1:{port}/health")
