@@ -1,6 +1,7 @@
 """Questions with their answers, in a table or in JSON. The question is the title, and the answer the text."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -23,8 +24,10 @@ def faq_columns(header: Sequence[str], rows: Sequence[Sequence[str]]) -> tuple[i
     if question is None:
         asking = (n for n in range(max(map(len, rows))) if 2 * sum(_asks(row, n) for row in rows) > len(rows))
         question = next(asking, None)
-    if question is not None and answer is None and max(map(len, rows)) == question + 2:
-        answer = question + 1
+    if question is not None and answer is None:
+        answer = _wordiest(rows, question)
+        if answer is None and max(map(len, rows)) == question + 2:
+            answer = question + 1
     return None if question is None or answer is None or question == answer else (question, answer)
 
 
@@ -77,6 +80,14 @@ def _cell(value: Any) -> str:
 
 def _asks(row: Sequence[str], column: int) -> bool:
     return column < len(row) and row[column].endswith(QUESTION_MARKS) and len(row[column]) > 1
+
+
+def _wordiest(rows: Sequence[Sequence[str]], question: int) -> int | None:
+    """The other column with the most words, if its cells are longer than a name or a score."""
+    words = Counter[int]()
+    for row in rows:
+        words.update({column: len(cell.split()) for column, cell in enumerate(row) if column != question})
+    return next((column for column, count in words.most_common(1) if count >= 3 * len(rows)), None)
 
 
 def _named(header: Sequence[str], pattern: re.Pattern[str]) -> int | None:

@@ -8,16 +8,19 @@ from api.importers.table import grid_text
 
 _GRID = re.compile(r"^( *)\+(?:-++\+){2,}+\n(?:\1[|+].*\n)++", re.MULTILINE)
 _SIMPLE = re.compile(
-    r"^( *)(?P<rule>=++(?: ++=++)++)\n(?P<head>(?:.+\n){1,3}?)\1(?P=rule)\n"
+    r"^( *)(?P<rule>=++(?: ++=++){1,30}+)\n(?P<head>(?:.+\n){1,3}?)\1(?P=rule)\n"
     r"(?P<body>(?:(?! *=+ +=).*\n)++)\1(?P=rule)\n",
     re.MULTILINE,
 )
 _LISTED = re.compile(r"^( *)\.\. list-table::(?P<caption>.*)\n(?P<body>(?:\n*+\1 .*\n)++)", re.MULTILINE)
+_LONGEST_TEXT = 2_000_000  # each row repeats the header, which must not outgrow the memory
 _BORDER = re.compile(r"\+[-=+]+")
 
 
 def with_plain_rows(text: str) -> str:
     """A table whose cells span others is left as it was drawn."""
+    if len(text) > _LONGEST_TEXT:
+        return text
     return _LISTED.sub(_listed, _SIMPLE.sub(_simple, _GRID.sub(_grid, text)))
 
 

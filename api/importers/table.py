@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 
 from api.importers.faq import faq_columns, faq_entry
 from api.importers.passages import Section
 
 SAMPLE_ROWS = 200
+_LONGEST_LABEL = 200
 
 _VALUE = re.compile(r"[-+($€£]*\d[\d\s.,:/%$€£)TZ+-]*|[^@\s]+@[^@\s]+")
 _UNIT = re.compile(r"\(.+\)|\[.+\]|\D{1,5}")
@@ -51,7 +52,8 @@ def row_text(header: Sequence[str], cells: Sequence[str]) -> str:
 
 def grid_text(grid: Sequence[Sequence[str]], *, headed: bool = False) -> str:
     """A table inside a page, a paragraph for each row. `headed` says that its first row is marked so."""
-    if len(grid) > 1 and (headed or has_header(grid)):
+    repeatable = len(grid) > 1 and all(len(label) <= _LONGEST_LABEL for label in grid[0])
+    if repeatable and (headed or has_header(grid)):
         return "\n\n".join(filter(None, (row_text(grid[0], row) for row in grid[1:] if row != grid[0])))
     # The first row may be a header after all, so the rows stay one block, and are quoted together.
     lines = (row_text(row[:1], row[1:]) if len(row) == 2 and row[1] else row_text((), row) for row in grid)
@@ -69,9 +71,27 @@ def split_header(rows: Sequence[Row]) -> tuple[Row | None, Sequence[Row]]:
     """Pass over titles. A first row that holds values such as numbers is data, not a header."""
     for index, row in enumerate(rows[:SAMPLE_ROWS]):
         below = rows[index + 1 : index + SAMPLE_ROWS]
+        if _groups(row, below):
+            return _under_groups(row, below[0]), rows[index + 2 :]
         if not _is_title(row, below):
             return _with_units(row, rows[index + 1 :]) if _heads(row, below) else (None, rows[index:])
     return None, rows
+
+
+def _groups(row: Row, below: Sequence[Row]) -> bool:
+    """A few names with gaps between them, over a full row of names, over values."""
+    if len(below) < 2 or "" not in row.cells or sum(map(bool, row.cells)) < 2:
+        return False
+    names = below[0]
+    is_full = all(names.cells) and len(names.cells) >= len(row.cells) and names.line == row.line + 1
+    are_units = all(_UNIT.fullmatch(cell) for cell in names.cells[1:]) and "" not in row.cells[1:]
+    return is_full and not are_units and _is_labels(row) and _is_labels(names) and not _is_labels(below[1])
+
+
+def _under_groups(groups: Row, names: Row) -> Row:
+    above = accumulate((*groups.cells, *[""] * len(names.cells)), lambda group, cell: cell or group)
+    labels = (f"{group} {name}".strip() for group, name in zip(above, names.cells, strict=False))
+    return replace(names, cells=tuple(labels))
 
 
 def _with_units(header: Row, body: Sequence[Row]) -> tuple[Row, Sequence[Row]]:
@@ -98,7 +118,7 @@ def _is_title(row: Row, below: Sequence[Row]) -> bool:
         # A header may leave its last column unnamed, but then it is as wide as the table.
         return row.width != header.width or filled < max(2, usual - 1) or not _is_labels(row)
     set_apart = below[0].line > row.line + 1 and below[1].line == below[0].line + 1
-    return set_apart and (row.cells[0].endswith(":") or not _is_labels(row))
+    return set_apart and (filled == 1 < usual or row.cells[0].endswith(":") or not _is_labels(row))
 
 
 def _heads(row: Row, below: Sequence[Row]) -> bool:

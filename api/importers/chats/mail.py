@@ -24,6 +24,7 @@ _FORWARD = re.compile(r"(?:fwd?|wg|tr|rv):", re.IGNORECASE)
 
 def read_mail(data: bytes, name: str, allowance: Allowance, notes: list[str]) -> Iterator[Entry]:
     """What is left out is added to `notes`."""
+    data = data if b"\n" in data else data.replace(b"\r", b"\n")
     marks = list(_SEPARATOR.finditer(data))
     if not marks or _OPENING.sub(b"", data[: marks[0].start()]) or name.lower().endswith(".eml"):
         yield from _read_one(data, name, allowance, notes)

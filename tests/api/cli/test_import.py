@@ -1,5 +1,6 @@
 import json
 import random
+import re
 
 import pytest
 
@@ -7,10 +8,13 @@ from api.importers.archive import pack
 from runtime.store.browsing import scan
 from tests.api.importers.samples import (
     HANDBOOK,
+    MBOX,
+    PAGE,
     PORTAL,
     PROJECT,
     SLACK,
     STAFF,
+    WHATSAPP,
     chatgpt,
     claude,
     export_zip,
@@ -228,3 +232,13 @@ def test_exports_read_the_same_as_folders(target, tmp_path):
         "@Bram the", "A viola, ", "Goats lik", "Hello", "I keep th", "I play th", "We open w"
     ]  # fmt: skip
     assert target.stored("at")[-2].startswith("2025-04-03")
+
+
+def test_a_terminal_sees_the_bar_fill_for_every_format(target, tmp_path, monkeypatch):
+    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    files = {"a.md": HANDBOOK, "a.csv": STAFF, "a.html": PAGE, "a.mbox": MBOX, "a.txt": WHATSAPP}
+    files |= {"a.pdf": pdf(["A page."]), "a.zip": export_zip(claude())}
+    for name in files:
+        shown = target.load(write(tmp_path, files) / name).err
+        assert re.search(r"Reading.*100%", shown) and re.search(r"Importing.*100%", shown), name

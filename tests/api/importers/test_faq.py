@@ -57,3 +57,9 @@ def test_other_columns_are_kept():
 def test_an_answer_in_html_loses_its_tags():
     entry = '[{"question": "How do I reset?", "answer": "<ol><li>Open</li><li>Click</li></ol>"}]'
     assert [message.text for message in read(entry, "faq.json")] == ["1. Open\n2. Click"]
+
+
+def test_among_unnamed_columns_the_wordiest_is_the_answer():
+    table = "Use the link there.,How do I log in?,web\nIt is in Lyon.,Where is it?,office\n"
+    first = read(table, "faq.csv")[0]
+    assert (first.title, first.text) == ("How do I log in?", "Use the link there.\n\nweb")

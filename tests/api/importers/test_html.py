@@ -38,3 +38,8 @@ def test_wrapping_indenting_and_a_notes_label_are_only_layout():
         "<div><p class=admonition-title>Note<p>Mind the step.</div>"
     )
     assert texts(page, "a.html") == ["Ask the Head of IT.\n\n- One\n\nNote:\n\nMind the step."]
+
+
+def test_a_huge_first_row_is_not_repeated_as_a_header():
+    page = f"<table><tr><th>{'word ' * 1000}<th>Fee{'<tr><td>a<td>1' * 100}</table>"
+    assert len("".join(texts(page, "a.html"))) < len(page)

@@ -80,3 +80,7 @@ def test_a_forwarded_mail_keeps_what_it_forwards():
     head = "From: a@example.org\nSubject: Fwd: Gate\nReferences: <1@example.org>\n\n"
     [message] = read(f"{head}FYI\n\nFrom: HR\nDate: Monday\n\nThe code is 4411.\n", "a.eml")
     assert message.text.endswith("The code is 4411.")
+
+
+def test_a_mailbox_with_old_mac_line_ends_keeps_every_mail():
+    assert read(MBOX.replace("\n", "\r"), "a.mbox") == read(MBOX, "a.mbox")

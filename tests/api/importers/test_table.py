@@ -78,3 +78,13 @@ def test_tables_of_other_shapes(table, rows):
 def test_a_broken_table_names_the_line(table, problem):
     with pytest.raises(BrokenFileError, match=problem):
         texts(table, "staff.csv")
+
+
+def test_groups_above_the_header_join_its_names():
+    table = ",Summer,,Winter,\nCity,Hotel,Meals,Hotel,Meals\nOslo,1,2,3,4\nRome,5,6,7,8\n"
+    row = "City: Oslo; Summer Hotel: 1; Summer Meals: 2; Winter Hotel: 3; Winter Meals: 4"
+    assert texts(table, "a.csv")[0] == row
+
+
+def test_a_title_may_stand_over_the_last_column():
+    assert texts(",Our staff\n\nName,Role\nAda,Cook\nBo,Host\n", "a.csv")[0] == "Name: Ada; Role: Cook"
