@@ -21,7 +21,7 @@ from benchmarks.llama import llama_server
 from runtime import ChatRuntime, RuntimeConfig
 from runtime.config.sources import apply_settings, parse_assignments
 from runtime.llm.calls import Call
-from runtime.llm.realizer import LlmRealizer, Reply
+from runtime.llm.realizer import LlmRealizer, VoicedTurn
 from runtime.messages import Message, TurnResult
 from runtime.reply.reserved.values import holds
 
@@ -80,7 +80,7 @@ class Voice:
         if key not in self._replies:
             call = Call(parameters={"temperature": 0, "max_tokens": self._max_tokens * values})
             async for event in realizer.voice(result, call, space=SPACE, remember=False):
-                if isinstance(event, Reply):
+                if isinstance(event, VoicedTurn):
                     if event.error:
                         raise SystemExit(f"the LLM failed: {event.error}")
                     self._replies[key] = event.result.surface

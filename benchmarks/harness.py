@@ -15,7 +15,7 @@ from typing import Any
 
 import httpx
 
-from api.cli.client import Connection, space_path
+from api.cli.client import RunningServer, space_path
 from api.cli.tables import format_table
 from runtime import ChatRuntime, RuntimeConfig
 from runtime.config.sources import apply_settings
@@ -36,7 +36,7 @@ class Server:
 
     def post(self, space: str, route: str, **body: Any) -> Any:
         """The reply's JSON. An error reply raises."""
-        return Connection(self.client).call("POST", space_path(space, route), json=body)
+        return RunningServer(self.client).call("POST", space_path(space, route), json=body)
 
     def remember(self, space: str, items: Sequence[Mapping[str, Any]]) -> list[str]:
         batches = (items[start : start + BATCH] for start in range(0, len(items), BATCH))

@@ -24,7 +24,7 @@ _LONGEST_PAUSE_SECONDS = 60
 
 
 @dataclass(frozen=True, slots=True)
-class Call(Generic[T]):
+class HttpCall(Generic[T]):
     """The reply, or its member `under`, is read as the type `gives`. What is None is not sent."""
 
     method: str

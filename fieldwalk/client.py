@@ -1,11 +1,11 @@
 """The clients of a running server."""
 
-from fieldwalk.routes import Asking, Memories
+from fieldwalk.routes import AskingRoutes, MemoryRoutes
 from fieldwalk.transport import Awaiting, Blocking
-from fieldwalk.upkeep import Documents, Facts, Spaces
+from fieldwalk.upkeep import DocumentRoutes, FactRoutes, SpaceRoutes
 
 
-class Routes(Asking, Memories, Facts, Documents, Spaces):
+class Routes(AskingRoutes, MemoryRoutes, FactRoutes, DocumentRoutes, SpaceRoutes):
     pass
 
 

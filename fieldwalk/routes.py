@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any, Literal
 
-from fieldwalk.calls import Call, once, space_path, to_json
+from fieldwalk.calls import HttpCall, once, space_path, to_json
 from fieldwalk.reports import Page
 from fieldwalk.transport import paged, route
 from fieldwalk.values import (
@@ -19,7 +19,7 @@ from fieldwalk.values import (
 )
 
 
-class Asking:
+class AskingRoutes:
     @route
     def chat(
         self,
@@ -34,14 +34,14 @@ class Asking:
         idempotency_key: str | None = None,
         ask: bool = False,
         filter: Filter | None = None,
-    ) -> Call[TurnResult]:
+    ) -> HttpCall[TurnResult]:
         """Take one turn: tell, ask or both."""
         body = _asked(session, speaker, at, also_read, filter) | {
             "text": text,
             "remember": remember,
             "ask": ask,
         }
-        return Call("POST", space_path(space, "chat"), TurnResult, body=body, key=once(idempotency_key))
+        return HttpCall("POST", space_path(space, "chat"), TurnResult, body=body, key=once(idempotency_key))
 
     @route
     def context(
@@ -55,10 +55,10 @@ class Asking:
         also_read: Sequence[str] = (),
         max_tokens: int = 2000,
         filter: Filter | None = None,
-    ) -> Call[Context]:
+    ) -> HttpCall[Context]:
         """The memories that bear on a text, ready for a prompt. Nothing is stored."""
         body = _asked(session, speaker, at, also_read, filter) | {"text": text, "max_tokens": max_tokens}
-        return Call("POST", space_path(space, "context"), Context, body=body)
+        return HttpCall("POST", space_path(space, "context"), Context, body=body)
 
     @route
     def recall(
@@ -73,13 +73,13 @@ class Asking:
         at: datetime | None = None,
         also_read: Sequence[str] = (),
         filter: Filter | None = None,
-    ) -> Call[list[list[Recalled]]]:
+    ) -> HttpCall[list[list[Recalled]]]:
         """The best `k` memories for each query. Nothing is stored."""
         body = _asked(session, speaker, at, also_read, filter) | {"queries": queries, "k": k, "walk": walk}
-        return Call("POST", space_path(space, "recall"), list[list[Recalled]], "results", body)
+        return HttpCall("POST", space_path(space, "recall"), list[list[Recalled]], "results", body)
 
 
-class Memories:
+class MemoryRoutes:
     @route
     def remember(
         self,
@@ -88,12 +88,14 @@ class Memories:
         space: str = "default",
         idempotency_key: str | None = None,
         replace: bool = False,
-    ) -> Call[builtins.list[str]]:
+    ) -> HttpCall[builtins.list[str]]:
         """Store messages, all or none, and return their ids. With `replace`, each updates the memory that
         has its `ref`."""
         # An iterator would be used up by the first attempt.
         body = {"items": [*messages] if isinstance(messages, Iterator) else messages, "replace": replace}
-        return Call("POST", space_path(space, "memories"), list[str], "ids", body, key=once(idempotency_key))
+        return HttpCall(
+            "POST", space_path(space, "memories"), list[str], "ids", body, key=once(idempotency_key)
+        )
 
     @paged
     def list(
@@ -104,14 +106,16 @@ class Memories:
         search: str | None = None,
         order: Literal["oldest", "newest"] = "oldest",
         page_size: int = 100,
-    ) -> Call[Page[Memory]]:
+    ) -> HttpCall[Page[Memory]]:
         """Every memory but the facts, in the order of storing. `search` keeps those with all its words."""
         query = {"filter": to_json(filter) if filter else None, "search": search, "order": order}
-        return Call("GET", space_path(space, "memories"), Page[Memory], query=query | {"limit": page_size})
+        return HttpCall(
+            "GET", space_path(space, "memories"), Page[Memory], query=query | {"limit": page_size}
+        )
 
     @route
-    def get(self, memory_id: str, *, space: str = "default") -> Call[Memory]:
-        return Call("GET", space_path(space, "memories", memory_id), Memory)
+    def get(self, memory_id: str, *, space: str = "default") -> HttpCall[Memory]:
+        return HttpCall("GET", space_path(space, "memories", memory_id), Memory)
 
     @route
     def update(
@@ -122,22 +126,22 @@ class Memories:
         metadata: Mapping[str, Any] | None = None,
         space: str = "default",
         idempotency_key: str | None = None,
-    ) -> Call[Memory]:
+    ) -> HttpCall[Memory]:
         """Replace a memory's text, its whole metadata, or both. It keeps its id, time and place."""
         path, body = space_path(space, "memories", memory_id), {"text": text, "metadata": metadata}
-        return Call("PATCH", path, Memory, body=body, key=once(idempotency_key))
+        return HttpCall("PATCH", path, Memory, body=body, key=once(idempotency_key))
 
     @route
-    def history(self, memory_id: str, *, space: str = "default") -> Call[builtins.list[Version]]:
+    def history(self, memory_id: str, *, space: str = "default") -> HttpCall[builtins.list[Version]]:
         """How a memory, or what it says, has changed, oldest first. Empty if nothing has."""
-        return Call("GET", space_path(space, "memories", memory_id, "history"), list[Version], "items")
+        return HttpCall("GET", space_path(space, "memories", memory_id, "history"), list[Version], "items")
 
     @route
     def delete(
         self, memory_id: str, *, space: str = "default", idempotency_key: str | None = None
-    ) -> Call[None]:
+    ) -> HttpCall[None]:
         """Erase a memory with its earlier versions."""
-        return Call("DELETE", space_path(space, "memories", memory_id), key=once(idempotency_key))
+        return HttpCall("DELETE", space_path(space, "memories", memory_id), key=once(idempotency_key))
 
 
 def _asked(

@@ -11,7 +11,7 @@ from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, overload
 
 import httpx
 
-from fieldwalk.calls import Call, pause_after
+from fieldwalk.calls import HttpCall, pause_after
 from fieldwalk.errors import FieldwalkError, InvalidInputError
 from fieldwalk.reports import Page
 
@@ -45,7 +45,7 @@ class Transport(Generic[Http]):
     def _pause(self, outcome: Outcome, attempt: int) -> float | None:
         return pause_after(outcome, attempt) if attempt < self._retries else None
 
-    def _finish(self, call: Call[T], outcome: Outcome) -> T:
+    def _finish(self, call: HttpCall[T], outcome: Outcome) -> T:
         if isinstance(outcome, httpx.Response):
             return call.read(outcome)
         if isinstance(outcome, httpx.LocalProtocolError):
@@ -68,7 +68,7 @@ class Blocking(Transport[httpx.Client]):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _send(self, call: Call[T]) -> T:
+    def _send(self, call: HttpCall[T]) -> T:
         for attempt in count():
             try:
                 outcome: Outcome = self._http.send(call.request(self._http))
@@ -79,7 +79,7 @@ class Blocking(Transport[httpx.Client]):
             time.sleep(pause)
         return self._finish(call, outcome)
 
-    def _items(self, call: Call[Page[T]] | None) -> Iterator[T]:
+    def _items(self, call: HttpCall[Page[T]] | None) -> Iterator[T]:
         while call:
             yield from (page := self._send(call)).items
             call = _after(call, page)
@@ -97,7 +97,7 @@ class Awaiting(Transport[httpx.AsyncClient]):
     async def __aexit__(self, *_: object) -> None:
         await self.close()
 
-    async def _send(self, call: Call[T]) -> T:
+    async def _send(self, call: HttpCall[T]) -> T:
         for attempt in count():
             try:
                 outcome: Outcome = await self._http.send(call.request(self._http))
@@ -108,7 +108,7 @@ class Awaiting(Transport[httpx.AsyncClient]):
             await asyncio.sleep(pause)
         return self._finish(call, outcome)
 
-    async def _items(self, call: Call[Page[T]] | None) -> AsyncIterator[T]:
+    async def _items(self, call: HttpCall[Page[T]] | None) -> AsyncIterator[T]:
         while call:
             for item in (page := await self._send(call)).items:
                 yield item
@@ -118,7 +118,7 @@ class Awaiting(Transport[httpx.AsyncClient]):
 class route(Generic[P, T]):
     """Turns a method that describes a call into one that makes it."""
 
-    def __init__(self, describe: Callable[Concatenate[Any, P], Call[T]]) -> None:
+    def __init__(self, describe: Callable[Concatenate[Any, P], HttpCall[T]]) -> None:
         @wraps(describe)
         def blocking(client: Blocking, /, *args: P.args, **kwargs: P.kwargs) -> T:
             return client._send(describe(client, *args, **kwargs))
@@ -143,7 +143,7 @@ class route(Generic[P, T]):
 class paged(Generic[P, T]):
     """Turns a method that describes the call for a first page into one that iterates over all the items."""
 
-    def __init__(self, describe: Callable[Concatenate[Any, P], Call[Page[T]]]) -> None:
+    def __init__(self, describe: Callable[Concatenate[Any, P], HttpCall[Page[T]]]) -> None:
         @wraps(describe)
         def items(client: Blocking | Awaiting, /, *args: P.args, **kwargs: P.kwargs) -> Any:
             return client._items(describe(client, *args, **kwargs))
@@ -160,5 +160,5 @@ class paged(Generic[P, T]):
         return self._items if client is None else MethodType(self._items, client)
 
 
-def _after(call: Call[Page[T]], page: Page[T]) -> Call[Page[T]] | None:
+def _after(call: HttpCall[Page[T]], page: Page[T]) -> HttpCall[Page[T]] | None:
     return replace(call, query={**call.query, "cursor": page.next_cursor}) if page.next_cursor else None

@@ -32,7 +32,7 @@ class Ranked:
     name: Rows
 
 
-class Ranking:
+class HybridSearch:
     """One field against one vault: a shortlist from each index, then one score for all on it."""
 
     def __init__(

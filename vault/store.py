@@ -9,7 +9,7 @@ import numpy as np
 from vault.field import Field, Hit
 from vault.index.contents import Contents
 from vault.index.picking import Mask, Rows
-from vault.ranking import Ranked, Ranking
+from vault.ranking import HybridSearch, Ranked
 from vault.records import Link, Memory
 
 _SHORTLIST = 48
@@ -35,7 +35,7 @@ class VaultStore(Contents):
             scans = self._dense.scan([field.F for field in group], count, allowed)
             for field, scan in zip(group, scans, strict=True):
                 speakers = self._speakers.numbers(field.speakers)
-                ranking = Ranking(field, speakers, allowed, table, self._dense, self._keywords)
+                ranking = HybridSearch(field, speakers, allowed, table, self._dense, self._keywords)
                 hits[field] = self._hits(field, ranking.rank(scan, count), top_k)
         return [hits[field] for field in fields]
 

@@ -14,7 +14,7 @@ from contextlib import suppress
 from textwrap import shorten
 from typing import Any
 
-from api.cli.client import Connection, connect, space_path
+from api.cli.client import RunningServer, connect, space_path
 from api.cli.options import add_client_options
 from vault.errors import FieldwalkError
 
@@ -47,7 +47,7 @@ def run(args: Namespace) -> int:
         return _converse(server, args)
 
 
-def _converse(server: Connection, args: Namespace) -> int:
+def _converse(server: RunningServer, args: Namespace) -> int:
     """A failed turn is reported and the chat goes on, but the exit status remembers it."""
     session, last, status = args.session, None, 0
     for line in _lines():
@@ -80,7 +80,7 @@ def _lines() -> Iterator[str]:
                 yield line
 
 
-def _turn(server: Connection, args: Namespace, text: str, session: str | None) -> Any:
+def _turn(server: RunningServer, args: Namespace, text: str, session: str | None) -> Any:
     body = {
         "text": text,
         "session": session,

@@ -12,13 +12,13 @@ import httpx
 from fieldwalk.calls import read_reply, space_path
 from vault.errors import FieldwalkError, InvalidInputError
 
-__all__ = ["Connection", "connect", "space_path"]
+__all__ = ["RunningServer", "connect", "space_path"]
 
 ATTEMPTS_WHEN_BUSY = 5
 
 
 @dataclass(frozen=True)
-class Connection:
+class RunningServer:
     http: httpx.Client
 
     def call(self, method: str, path: str, **request: Any) -> Any:
@@ -54,7 +54,7 @@ class Connection:
 
 
 @contextmanager
-def connect(args: Namespace) -> Iterator[Connection]:
+def connect(args: Namespace) -> Iterator[RunningServer]:
     """A connection to the server that `--url` and `--api-key` name."""
     url = args.url if "://" in args.url else f"http://{args.url}"
     headers = {"Authorization": f"Bearer {args.api_key.strip()}"} if args.api_key else {}
@@ -63,4 +63,4 @@ def connect(args: Namespace) -> Iterator[Connection]:
     except (httpx.InvalidURL, UnicodeError) as error:
         raise InvalidInputError(f"--url or --api-key is not valid: {error}") from error
     with http:
-        yield Connection(http)
+        yield RunningServer(http)

@@ -7,10 +7,10 @@ fieldwalk documents delete docs/leave.md --space handbook
 from argparse import ArgumentParser, Namespace
 from datetime import datetime
 
-from api.cli.client import Connection, connect, space_path
+from api.cli.client import RunningServer, connect, space_path
 from api.cli.options import add_client_options
 from api.cli.tables import format_table, printable
-from runtime.store.documents import StoredDocument
+from fieldwalk.reports import StoredDocument
 from vault.errors import InvalidInputError, NotFoundError
 
 
@@ -31,7 +31,7 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def listed(server: Connection, space: str) -> list[StoredDocument]:
+def listed(server: RunningServer, space: str) -> list[StoredDocument]:
     found: list[StoredDocument] = []
     cursor: str | None = ""
     while cursor is not None:
@@ -43,7 +43,7 @@ def listed(server: Connection, space: str) -> list[StoredDocument]:
     return sorted(found, key=lambda document: document.name)
 
 
-def _list(server: Connection, args: Namespace) -> None:
+def _list(server: RunningServer, args: Namespace) -> None:
     rows = [
         (printable(each.name), printable(each.title or ""), str(each.at.date()), str(each.passages), each.id)
         for each in listed(server, args.space)
@@ -51,7 +51,7 @@ def _list(server: Connection, args: Namespace) -> None:
     print(format_table(("NAME", "TITLE", "DATE", "PASSAGES", "ID"), rows))
 
 
-def _delete(server: Connection, args: Namespace) -> None:
+def _delete(server: RunningServer, args: Namespace) -> None:
     held = listed(server, args.space)
     for document in dict.fromkeys([_one(held, wanted) for wanted in args.documents]):
         server.call("DELETE", space_path(args.space, "documents", document.id))

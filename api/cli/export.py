@@ -20,8 +20,10 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     with open_store(args, resolve(args).config, read_only=True) as log:
-        # A space that was erased whole still has the marks that keep its messages from coming back.
-        sizes = dict.fromkeys(log.marks.spaces(), 0) | {space.name: space.memories for space in log.spaces()}
+        # A space that was erased whole still has the hashes that keep its messages from coming back.
+        sizes = dict.fromkeys(log.message_hashes.spaces(), 0) | {
+            space.name: space.memories for space in log.spaces()
+        }
         names = list(dict.fromkeys(args.space or sorted(sizes)))
         if missing := [name for name in names if name not in sizes]:
             raise NotFoundError(f"there is no space named {missing[0]!r}", param="space")

@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from runtime.replay import Comparison, Report
-from runtime.replay.report import Reply
+from runtime.replay.report import ReplySummary
 
 _ROWS_PER_GROUP = 8
 _LONGEST_TEXT = 240
@@ -55,7 +55,7 @@ def _table(comparisons: Sequence[Comparison]) -> Table:
     return table
 
 
-def _reply(reply: Reply) -> Text:
+def _reply(reply: ReplySummary) -> Text:
     return _cell(reply.surface, f"{reply.outcome}, {_count(reply.recall_calls, 'recall')}, {reply.ms:.0f} ms")
 
 

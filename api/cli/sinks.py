@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
-from api.cli.client import Connection, connect, space_path
+from api.cli.client import RunningServer, connect, space_path
 from api.cli.documents import listed
 from api.cli.options import open_store
 from api.importers import Parcel, read_file
@@ -18,10 +18,11 @@ from api.importers.formats import slimmed
 from api.importers.readers import SUFFIXES
 from api.importers.reading import Options
 from api.importers.storing import Tally, plan, store
+from fieldwalk.reports import StoredDocument
 from runtime.config import RuntimeConfig
 from runtime.models import load_models
 from runtime.store import Journal
-from runtime.store.documents import StoredDocument, stored_documents
+from runtime.store.documents import stored_documents
 from vault.errors import FieldwalkError, InvalidInputError
 from vault.log import Log, open_log
 
@@ -96,7 +97,7 @@ class _Store:
 
 @dataclass(frozen=True)
 class _Server:
-    server: Connection
+    server: RunningServer
     space: str
     config: RuntimeConfig
     dry_run: bool

@@ -52,7 +52,7 @@ class RequestBody(BaseModel):
         return {name: value for name, value in body.items() if value is not None or name not in optional}
 
 
-class Reply(BaseModel):
+class ResponseBody(BaseModel):
     model_config = ConfigDict(from_attributes=True, use_attribute_docstrings=True)
 
 
@@ -75,7 +75,7 @@ class ChatIn(RequestBody):
     filter: FilterIn | None = None
 
 
-class CitationOut(Reply):
+class CitationOut(ResponseBody):
     memory_id: str
     ref: str | None
     quote: str
@@ -92,14 +92,14 @@ class CitationOut(Reply):
     url: str | None = None
 
 
-class GateOut(Reply):
+class GateOut(ResponseBody):
     fired: bool
     reason: str | None
     """Why the gate, or the walk after it, refused."""
     score: float
 
 
-class ChatOut(Reply):
+class ChatOut(ResponseBody):
     turn_id: str
     session: str
     outcome: Outcome
@@ -152,11 +152,11 @@ class UpdateIn(RequestBody):
     """Replaces the old metadata whole."""
 
 
-class IdsOut(Reply):
+class IdsOut(ResponseBody):
     ids: list[str]
 
 
-class MemoryOut(Reply):
+class MemoryOut(ResponseBody):
     id: str
     ref: str | None
     text: str
@@ -170,7 +170,7 @@ class MemoryOut(Reply):
     """How many seconds the speaker's clock was ahead of UTC."""
 
 
-class MemoryPage(Reply):
+class MemoryPage(ResponseBody):
     items: list[MemoryOut]
     next_cursor: str | None
 
@@ -193,7 +193,7 @@ class RecallIn(RequestBody):
     filter: FilterIn | None = None
 
 
-class RecalledOut(Reply):
+class RecalledOut(ResponseBody):
     memory_id: str
     ref: str | None
     text: str
@@ -207,17 +207,17 @@ class RecalledOut(Reply):
     space: str
 
 
-class RecallOut(Reply):
+class RecallOut(ResponseBody):
     results: list[list[RecalledOut]]
     """One list for each query, best first."""
 
 
-class ErrorDetail(Reply):
+class ErrorDetail(ResponseBody):
     message: str
     type: str
     param: str | None
     code: str
 
 
-class ErrorOut(Reply):
+class ErrorOut(ResponseBody):
     error: ErrorDetail

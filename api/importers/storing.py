@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from api.importers.parcel import Export, Parcel, fingerprint
-from runtime.store import Entry, Imported, Journal
+from runtime.store import Imported, Journal, KeyedMessage
 from runtime.store.exports import restore
 from runtime.store.importing import source_id
 from vault.errors import InvalidInputError
@@ -51,7 +51,7 @@ def store(
         elif parcel.entries:
             done = journal.import_file(
                 space,
-                list(map(Entry, _keys(journal.log, space, parcel, source), parcel.messages)),
+                list(map(KeyedMessage, _keys(journal.log, space, parcel, source), parcel.messages)),
                 source=_source(source, parcel.member) if parcel.is_document else None,
                 progress=progress,
                 idempotency_key=key,

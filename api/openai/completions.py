@@ -11,7 +11,7 @@ from api.http.errors import error_body
 from api.openai.content import Events
 from api.openai.schemas import TurnDetails
 from runtime.llm.deltas import Delta
-from runtime.llm.realizer import Reply
+from runtime.llm.realizer import VoicedTurn
 from runtime.reply.reserved.values import count_tokens
 from vault.errors import FieldwalkError
 
@@ -27,7 +27,7 @@ class Completion:
         self._question = question
         self._head = {"id": f"chatcmpl-{uuid.uuid4().hex}", "created": int(time.time()), "model": model}
         self._deltas: list[Delta] = []
-        self._reply: Reply | None = None
+        self._reply: VoicedTurn | None = None
 
     async def whole(self) -> dict[str, Any]:
         extras = {name: value async for delta in self._gather() for name, value in delta.extras.items()}
@@ -71,7 +71,7 @@ class Completion:
     async def _gather(self) -> AsyncGenerator[Delta]:
         async with aclosing(self._events):
             async for event in self._events:
-                if isinstance(event, Reply):
+                if isinstance(event, VoicedTurn):
                     self._reply = event
                 else:
                     self._deltas.append(event)

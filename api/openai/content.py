@@ -8,7 +8,7 @@ from api.openai.formats import in_form, own_reply
 from runtime.llm.calls import Call
 from runtime.llm.deltas import Delta, UpstreamError
 from runtime.llm.prefill import unlabelled
-from runtime.llm.realizer import Reply
+from runtime.llm.realizer import VoicedTurn
 from runtime.llm.rejections import RejectedError
 from runtime.llm.upstream import Upstream
 from runtime.messages import Citation
@@ -18,7 +18,7 @@ SOURCES = "\n\nSources:\n"
 FALLBACK = "\n\n(The language model was unavailable, so this is Fieldwalk's own extractive reply.)"
 QUOTE_CHARS = 300
 
-Events = AsyncGenerator[Delta | Reply]
+Events = AsyncGenerator[Delta | VoicedTurn]
 
 
 async def with_sources(events: Events, call: Call, *, listing: bool) -> Events:
@@ -62,7 +62,7 @@ def without_additions(content: str) -> str:
     return unlabelled(content.partition(SOURCES)[0].removesuffix(FALLBACK))
 
 
-def _extractive(reply: Reply, listing: bool) -> str:
+def _extractive(reply: VoicedTurn, listing: bool) -> str:
     result = reply.result
     unquoted = [each for each in result.citations if listing and not _shown(each, result.surface)]
     return result.surface + (FALLBACK if reply.realizer == "fallback" else "") + _sources(unquoted)

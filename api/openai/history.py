@@ -1,6 +1,6 @@
 """Turning a client's resent history into one turn, with each user message stored once.
 
-The protocol has no message ids, so messages are known by hashes, kept as the space's marks. They hold no
+The protocol has no message ids, so messages are known by hashes, kept with the space. They hold no
 text and outlive erasure, which is why an erased message does not come back when it is resent.
 
 - `said:<text>`: the session in which this text was last sent, wherever it stood.
@@ -41,7 +41,7 @@ class Said:
     chain: str
 
     def write_key(self, replacing: str | None = None) -> str:
-        """Marks are written after the turn; this key is written with it, and covers the time between."""
+        """Hashes are written after the turn; this key is written with it, and covers the time between."""
         return f"openai:{self.chain}:{replacing or ''}"
 
 
@@ -69,17 +69,17 @@ def chained(messages: Sequence[tuple[str, str | None]], session: str | None) -> 
 
 def take_turn(runtime: ChatRuntime, request: TurnRequest, said: Sequence[Said]) -> Taken:
     """Run `request`, which is the last of `said`, after storing any earlier statement not yet seen."""
-    store = runtime.journal.log.marks
+    store = runtime.journal.log.message_hashes
     *earlier, last = said
     keys = [f"said:{s.digest}" for s in earlier] + [f"turn:{s.chain}" for s in said[-2:]]
-    marks = store.get(request.space, [*keys, f"kept:{last.chain}"])
-    known = request.session or _known_session(runtime, request.space, said, marks)
+    hashes = store.get(request.space, [*keys, f"kept:{last.chain}"])
+    known = request.session or _known_session(runtime, request.space, said, hashes)
     request = replace(request, session=known or uuid.uuid4().hex)
-    unseen = [s for s in earlier if f"said:{s.digest}" not in marks]
+    unseen = [s for s in earlier if f"said:{s.digest}" not in hashes]
     news = _store_statements(runtime, request, unseen) if request.remember else {}
     if earlier and (not known or earlier[-1] in unseen):
         _catch_up(runtime, request, earlier[-1], just_stored=f"kept:{earlier[-1].chain}" in news)
-    taken = _run(runtime, request, last, marks.get(f"kept:{last.chain}"), alone=not earlier)
+    taken = _run(runtime, request, last, hashes.get(f"kept:{last.chain}"), alone=not earlier)
     session = taken.result.session
     news |= {f"said:{s.digest}": session for s in (*unseen, last)} | {f"turn:{last.chain}": session}
     if request.remember and not taken.repeated:
@@ -91,14 +91,14 @@ def take_turn(runtime: ChatRuntime, request: TurnRequest, said: Sequence[Said]) 
 
 
 def _known_session(
-    runtime: ChatRuntime, space: str, said: Sequence[Said], marks: Mapping[str, str]
+    runtime: ChatRuntime, space: str, said: Sequence[Said], hashes: Mapping[str, str]
 ) -> str | None:
     """The session that this conversation was in. Its last message may be new, and its start cut off."""
     *earlier, last = said
-    own = marks.get(f"turn:{last.chain}")
+    own = hashes.get(f"turn:{last.chain}")
     if not earlier:
-        return own if marks.get(f"kept:{last.chain}", NO_MEMORY) != NO_MEMORY else None
-    session = own or marks.get(f"turn:{earlier[-1].chain}") or marks.get(f"said:{earlier[-1].digest}")
+        return own if hashes.get(f"kept:{last.chain}", NO_MEMORY) != NO_MEMORY else None
+    session = own or hashes.get(f"turn:{earlier[-1].chain}") or hashes.get(f"said:{earlier[-1].digest}")
     if session and not own and len(earlier) == 1 and _is_common_opener(runtime, earlier[0].text):
         return None if _was_continued(runtime, space, session) else session
     return session
@@ -110,8 +110,8 @@ def _is_common_opener(runtime: ChatRuntime, text: str) -> bool:
 
 
 def _store_statements(runtime: ChatRuntime, request: TurnRequest, unseen: Sequence[Said]) -> dict[str, str]:
-    """Store what was told before Fieldwalk joined the conversation, and return the marks for it."""
-    marks = {}
+    """Store what was told before Fieldwalk joined the conversation, and return the hashes for it."""
+    hashes = {}
     for said in unseen:
         utterance = split_turn(said.text, runtime.journal.models)
         if utterance.keeps and utterance.voice != "own":  # only a turn retracts, or marks what was supposed
@@ -119,13 +119,13 @@ def _store_statements(runtime: ChatRuntime, request: TurnRequest, unseen: Sequen
                 request, text=said.text, speaker=said.speaker, history=(), idempotency_key=said.write_key()
             )
             with _unless_stored():
-                marks[f"kept:{said.chain}"] = _chat(runtime, told).memory_id or NO_MEMORY
+                hashes[f"kept:{said.chain}"] = _chat(runtime, told).memory_id or NO_MEMORY
         elif utterance.keeps:
             message = Message(said.text, speaker=said.speaker, session=request.session)
             with _unless_stored():
                 ids = runtime.remember([message], space=request.space, idempotency_key=said.write_key())
-                marks[f"kept:{said.chain}"] = ids[0]
-    return marks
+                hashes[f"kept:{said.chain}"] = ids[0]
+    return hashes
 
 
 def _catch_up(runtime: ChatRuntime, request: TurnRequest, previous: Said, *, just_stored: bool) -> None:
@@ -215,7 +215,7 @@ def _changes_back(runtime: ChatRuntime, request: TurnRequest, memory: Memory) ->
 
 
 def _was_continued(runtime: ChatRuntime, space: str, session: str | None) -> bool:
-    return bool(runtime.journal.log.marks.get(space, [f"next:{session}"]))
+    return bool(runtime.journal.log.message_hashes.get(space, [f"next:{session}"]))
 
 
 def _chat(runtime: ChatRuntime, request: TurnRequest) -> TurnResult:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from runtime.understand.reference import leans_back
-from runtime.understand.sentences import Span, sentence_spans
+from runtime.understand.sentences import sentence_spans
+from vault.field import Span
 from vault.terms import terms
 
 _NEIGHBOURS = 4

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 
 from runtime.ingest.asides import asides
 from runtime.understand.sentences import sentence_spans
-
-Span = tuple[int, int]
+from vault.field import Span
 
 _LONG_CHUNKS = 2
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n")

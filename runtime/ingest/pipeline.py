@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from runtime.config import RuntimeConfig
 from runtime.field import committed_vector
-from runtime.ingest.chunkers import CHUNKERS, Ruler, Span
+from runtime.ingest.chunkers import CHUNKERS, Ruler
 from runtime.ingest.observation import OBSERVATIONS
 from runtime.ingest.salience import SALIENCE, prune
 from runtime.ingest.signals import ChunkSignal, Ingested, TurnDigest
 from runtime.models import Embedder
 from runtime.understand.cues import is_correction
+from vault.field import Span
 from vault.index.subjects import full_title
 from vault.records import Episode, Memory, Passage, Vector
 

@@ -23,7 +23,7 @@ logger = structlog.get_logger()
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class VoicedTurn:
     """A turn as it was voiced. `fallback` is the extractive reply, served because of `error`."""
 
     result: TurnResult
@@ -42,23 +42,23 @@ class LlmRealizer:
         if self.upstream:
             await self.upstream.aclose()
 
-    async def realize(self, result: TurnResult, *, space: str, remember: bool) -> Reply:
+    async def realize(self, result: TurnResult, *, space: str, remember: bool) -> VoicedTurn:
         """The whole reply. A turn that was voiced before, as on an idempotent retry, is not voiced again."""
         if recorded := await asyncio.to_thread(self._journal.recorded_reply, space, result.turn_id):
             error = recorded.details.get("error")
-            return Reply(result, "fallback" if error else "llm", error)
+            return VoicedTurn(result, "fallback" if error else "llm", error)
         events = [event async for event in self.voice(result, Call(), space=space, remember=remember)]
-        return next(event for event in events if isinstance(event, Reply))
+        return next(event for event in events if isinstance(event, VoicedTurn))
 
     async def voice(
         self, result: TurnResult, call: Call, *, space: str, remember: bool
-    ) -> AsyncGenerator[Delta | Reply]:
-        """The LLM's deltas as they come, then the `Reply` once it is logged.
+    ) -> AsyncGenerator[Delta | VoicedTurn]:
+        """The LLM's deltas as they come, then the `VoicedTurn` once it is logged.
 
         Under `consult` they wait for the last one: a model may admit only at its end that it does not know.
         """
         if result.prompt is None or self.upstream is None:
-            yield Reply(result, "extractive")
+            yield VoicedTurn(result, "extractive")
             return
         said: list[Delta] = []
         consults = self._mode == "consult"
@@ -79,7 +79,7 @@ class LlmRealizer:
         voiced, rest, repaired = await asyncio.to_thread(self._settle, result, call, said)
         for delta in rest:
             yield delta
-        reply = Reply(voiced, "llm")
+        reply = VoicedTurn(voiced, "llm")
         await self._record(reply, space, remember=remember and voiced.outcome != "refused", repaired=repaired)
         yield reply
 
@@ -101,7 +101,7 @@ class LlmRealizer:
         voiced = as_voiced(result, text + repair, freely=self._mode == "pass")
         return voiced, [*held, Delta(repair)], bool(repair)
 
-    async def _record(self, reply: Reply, space: str, *, remember: bool, repaired: bool = False) -> None:
+    async def _record(self, reply: VoicedTurn, space: str, *, remember: bool, repaired: bool = False) -> None:
         result = reply.result
         details: dict[str, Any] = {"realizer": reply.realizer, "error": reply.error}
         details["citations"] = list(map(citation_record, result.citations))
@@ -124,6 +124,6 @@ def _repair(text: str, position: ReservedPosition | None) -> str:
     return "\n\n" + "\n".join(shown(line, position) for line in lines) if position and lines else ""
 
 
-def _fallback(result: TurnResult, error: str) -> Reply:
+def _fallback(result: TurnResult, error: str) -> VoicedTurn:
     outcome = "refused" if result.outcome == "ungrounded" else result.outcome
-    return Reply(replace(result, outcome=outcome), "fallback", error)
+    return VoicedTurn(replace(result, outcome=outcome), "fallback", error)

@@ -14,10 +14,9 @@ import numpy as np
 from runtime.models.checkpoint import Checkpoint
 from runtime.models.network import Network
 from vault.errors import ModelError
+from vault.field import Span
 from vault.records import Vector
 from vault.terms import terms
-
-Span = tuple[int, int]
 
 _LONGEST_TOKEN = 40
 

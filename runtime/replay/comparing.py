@@ -5,7 +5,7 @@ from typing import Any
 
 from runtime.config import RuntimeConfig
 from runtime.config.sources import apply_settings, printable
-from runtime.replay.report import Comparison, Reply, Report
+from runtime.replay.report import Comparison, ReplySummary, Report
 from runtime.replay.rerun import Pass, Rerun
 from vault.errors import NotFoundError
 from vault.log import Log
@@ -90,7 +90,7 @@ def _compare(runner: _Runner, space: str, overrides: Mapping[str, Any]) -> Itera
         turn = rerun.turn
         excuse = rerun.excuse and plain.get(turn_id, rerun).excuse
         text = turn.request["text"] if turn.request else None
-        before = Reply.of(turn.result)
+        before = ReplySummary.of(turn.result)
         yield Comparison(
             space, turn.session, turn_id, text, before, rerun.reply, excuse, turn_id in violations
         )
@@ -113,7 +113,7 @@ def _null_lift_violations(
     controls = runner.run(space, others, {each.turn.session for each in reruns.values()}) if others else plain
     violations, parted = set(), set()
     for turn_id, rerun in reruns.items():
-        control = controls[turn_id].reply if turn_id in controls else Reply.of(rerun.turn.result)
+        control = controls[turn_id].reply if turn_id in controls else ReplySummary.of(rerun.turn.result)
         if rerun.reply is None or control is None:
             continue
         if rerun.reply.refused or control.refused:

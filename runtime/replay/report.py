@@ -15,7 +15,7 @@ _STORING_STAGES = ("ingest", "digest", "log")
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class ReplySummary:
     """`surface` is None where it was erased. `ms` leaves out storing, which a replay does not do."""
 
     outcome: str
@@ -44,8 +44,8 @@ class Comparison:
     session: str
     turn_id: str
     text: str | None
-    before: Reply
-    after: Reply | None
+    before: ReplySummary
+    after: ReplySummary | None
     excuse: Excuse | None
     violation: bool
 

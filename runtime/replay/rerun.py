@@ -9,7 +9,7 @@ from runtime.config import RuntimeConfig
 from runtime.config.sources import apply_settings
 from runtime.models import load_models
 from runtime.replay.past import PastSpace
-from runtime.replay.report import Excuse, Reply
+from runtime.replay.report import Excuse, ReplySummary
 from runtime.replay.stage import Stage
 from runtime.scene import Decision, Scene
 from runtime.store.recipes import as_stored
@@ -19,7 +19,7 @@ from runtime.store.turns import spaces_read
 from runtime.understand.acts import understand
 from vault.errors import ModelError
 from vault.log import Log
-from vault.log.turns import Turn
+from vault.log.turns import LoggedTurn
 from vault.spaces import staged
 
 _CHOSEN_BY = {"embedder": {"embedder", "embedder_model"}, "reranker": {"reranker"}, "reader": {"reader"}}
@@ -29,8 +29,8 @@ _CHOSEN_BY = {"embedder": {"embedder", "embedder_model"}, "reranker": {"reranker
 class Rerun:
     """`reply` is None if the turn could not run. `excuse` is set only where it did not match the record."""
 
-    turn: Turn
-    reply: Reply | None
+    turn: LoggedTurn
+    reply: ReplySummary | None
     excuse: Excuse | None
 
 
@@ -61,7 +61,7 @@ class Pass:
                 if turn := self._log.turns.get(self._space, turn_id):
                     yield self._rerun(turn)
 
-    def _rerun(self, turn: Turn) -> Rerun:
+    def _rerun(self, turn: LoggedTurn) -> Rerun:
         dialogue = self._dialogues.setdefault((turn.session, turn.epoch), _Dialogue())
         dialogue.first_reads = {**turn.reads, **dialogue.first_reads}
         if turn.setup not in self._stages:
@@ -71,7 +71,7 @@ class Pass:
         decision = self._play(turn, stage, dialogue.state) if stage else None
         if decision and decision.dialogue is not None:
             dialogue.state = decision.dialogue
-        reply = Reply.of(result_record(decision.result)) if decision else None
+        reply = ReplySummary.of(result_record(decision.result)) if decision else None
         matches = reply is not None and reply.trace_hash == turn.result["trace_hash"]
         return Rerun(turn, reply, None if matches else self._excuse(turn, dialogue))
 
@@ -89,7 +89,7 @@ class Pass:
         self._cleanup.callback(stage.close)
         return stage
 
-    def _play(self, turn: Turn, stage: Stage, state: bytes | None) -> Decision | None:
+    def _play(self, turn: LoggedTurn, stage: Stage, state: bytes | None) -> Decision | None:
         if turn.request is None:
             return None
         request = read_request(self._space, turn.request, self._log.turns.prompt(self._space, turn.id))
@@ -118,14 +118,14 @@ class Pass:
             )
         return self._pasts[key]
 
-    def _other_version(self, turn: Turn, stage: Stage | None) -> Excuse | None:
+    def _other_version(self, turn: LoggedTurn, stage: Stage | None) -> Excuse | None:
         setup = self._log.setups.get(turn.setup)
         kept = [role for role, keys in _CHOSEN_BY.items() if not keys & self._overrides.keys()]
         if stage is None or any(setup["models"][role] != stage.models.versions[role] for role in kept):
             return "model"
         return "engine" if setup["engine"] != engine_version() else None
 
-    def _excuse(self, turn: Turn, dialogue: _Dialogue) -> Excuse | None:
+    def _excuse(self, turn: LoggedTurn, dialogue: _Dialogue) -> Excuse | None:
         """The heads are read now, since a live server may erase something while the replay runs."""
         heads = [(self._log.head(name), seq) for name, seq in dialogue.first_reads.items()]
         if any(head.erased > seq for head, seq in heads) or self._log.turns.lacks_context(self._space, turn):

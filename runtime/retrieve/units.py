@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from runtime.retrieve.blocks import Block, blocks
-from runtime.understand.sentences import Span, sentence_spans
+from runtime.understand.sentences import sentence_spans
+from vault.field import Span
 from vault.records import Memory
 
 UNIT_CHARS = 1500

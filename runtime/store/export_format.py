@@ -25,7 +25,7 @@ class IngestLine(BaseModel):
     settings: dict[str, Any]
 
 
-class Said(BaseModel):
+class MemoryFields(BaseModel):
     type: str
     space: Name
     id: Token
@@ -40,13 +40,13 @@ class Said(BaseModel):
     metadata: dict[str, Any] | None = None
 
 
-class MemoryLine(Said):
+class MemoryLine(MemoryFields):
     type: Literal["memory"] = "memory"
     source: Token | None = None
     import_key: Token | None = None
 
 
-class VersionLine(Said):
+class VersionLine(MemoryFields):
     """What the memory with this id was until an update. A memory's versions come oldest first."""
 
     type: Literal["version"] = "version"
@@ -70,7 +70,7 @@ class DocumentLine(BaseModel):
     import_keys: list[Token]
 
 
-class MarkLine(BaseModel):
+class MessageHashLine(BaseModel):
     """A hash by which resent history is known, so that an erased message is not stored again."""
 
     type: Literal["mark"] = "mark"
@@ -86,7 +86,7 @@ class EndLine(BaseModel):
     records: int
 
 
-Line = IngestLine | MemoryLine | VersionLine | LinkLine | DocumentLine | MarkLine
+Line = IngestLine | MemoryLine | VersionLine | LinkLine | DocumentLine | MessageHashLine
 _LINE: TypeAdapter[Line | EndLine] = TypeAdapter(Annotated[Line | EndLine, Field(discriminator="type")])
 _LINE_BREAKS = {ord(char): f"\\u{ord(char):04x}" for char in "\x85\u2028\u2029"}
 

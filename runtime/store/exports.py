@@ -35,7 +35,7 @@ class _Contents:
     versions: list[Version] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     documents: list[form.DocumentLine] = field(default_factory=list)
-    marks: dict[str, str] = field(default_factory=dict)
+    message_hashes: dict[str, str] = field(default_factory=dict)
 
 
 def export(log: Log, spaces: Sequence[str], progress: Progress | None = None) -> Iterator[str]:
@@ -65,8 +65,8 @@ def _space_lines(log: Log, space: str) -> Iterator[form.Line]:
         yield form.LinkLine(space=space, kind=link.kind, newer=link.newer, older=link.older)
     for source, keys in log.memories.documents(space).items():
         yield form.DocumentLine(space=space, source=source, import_keys=keys)
-    for key, value in log.marks.all(space):
-        yield form.MarkLine(space=space, key=key, value=value)
+    for key, value in log.message_hashes.all(space):
+        yield form.MessageHashLine(space=space, key=key, value=value)
 
 
 def _said(memory: Memory) -> dict[str, Any]:
@@ -121,8 +121,8 @@ def _take(contents: _Contents, line: form.Line) -> None:
             contents.links.append(Link(line.kind, line.newer, line.older))
         case form.DocumentLine():
             contents.documents.append(line)
-        case form.MarkLine():
-            contents.marks[line.key] = line.value
+        case form.MessageHashLine():
+            contents.message_hashes[line.key] = line.value
 
 
 def _choose(found: dict[str, _Contents], space: str) -> dict[str, _Contents]:
@@ -153,9 +153,9 @@ def _restore_space(journal: Journal, space: str, contents: _Contents, progress: 
     if progress:
         progress(skipped)
     additions = list(_ingest(journal, new.values(), progress))
-    if additions or contents.marks:
+    if additions or contents.message_hashes:
         with log.write(space) as write:
-            write.add_marks(contents.marks)
+            write.add_message_hashes(contents.message_hashes)
             write.expect_new_ids(list(new))
             write.expect_keys(keys, known_keys)
             write.retire_sources(
@@ -182,7 +182,7 @@ def _ingest(
             yield Addition(each.episode, setup, embedder.identity, line.source, line.import_key)
 
 
-def _memory(line: form.Said) -> Memory:
+def _memory(line: form.MemoryFields) -> Memory:
     metadata = line.metadata or {}
     return Memory(
         line.id,

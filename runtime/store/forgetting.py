@@ -5,10 +5,11 @@ from functools import partial
 
 import structlog
 
+from fieldwalk.reports import ErasurePreview
 from runtime.store.browsing import no_such_memory
 from runtime.store.facts import fact_source, no_such_fact
 from runtime.store.inputs import receipt_for
-from runtime.store.previews import ErasurePreview, preview
+from runtime.store.previews import preview
 from runtime.store.retry import retry_on_conflict
 from vault.errors import InvalidInputError, NotFoundError, StorageError
 from vault.log import Log, targets

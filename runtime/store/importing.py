@@ -24,7 +24,7 @@ _MESSAGES_PER_STEP = 128
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class KeyedMessage:
     """`key` is the same whenever the same message is imported again."""
 
     key: str
@@ -49,7 +49,7 @@ class Importer:
     def import_file(
         self,
         space: str,
-        entries: Sequence[Entry],
+        entries: Sequence[KeyedMessage],
         *,
         source: str | None = None,
         progress: Progress | None = None,

@@ -9,7 +9,7 @@ from runtime.store.viewer import viewer
 from vault.log import Log
 from vault.log.reach import follow
 from vault.log.targets import Target
-from vault.log.turns import Turn
+from vault.log.turns import LoggedTurn
 
 _ITEMS = 100
 _CHARS = 200
@@ -35,7 +35,7 @@ def preview(log: Log, target: Target) -> ErasurePreview:
     )
 
 
-def _replies(turns: list[tuple[str, Turn]]) -> Iterator[Loss]:
+def _replies(turns: list[tuple[str, LoggedTurn]]) -> Iterator[Loss]:
     for space, turn in turns:
         if viewer().may_read(space) and viewer().sees_turns_of(turn.author):
             yield Loss(

@@ -16,7 +16,7 @@ from runtime.store.writer import Writer
 from vault.log import Log
 from vault.log.codec import new_id
 from vault.log.mentions import used_by
-from vault.log.turns import Turn
+from vault.log.turns import LoggedTurn
 from vault.records import Memory
 
 
@@ -77,7 +77,7 @@ class LlmReplies:
         reply = seen.turn.reply if seen else None
         return RecordedReply(reply["text"], reply["details"]) if reply else None
 
-    def _drew_on_others(self, space: str, turn: Turn) -> bool:
+    def _drew_on_others(self, space: str, turn: LoggedTurn) -> bool:
         if turn.carried or len(turn.reads) == 1:
             return bool(turn.carried)
         used = used_by(turn.result, self.log.turns.trace(space, turn.id), prompted=True)

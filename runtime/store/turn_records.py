@@ -8,7 +8,7 @@ from typing import Any
 from runtime.clock import at_offset, in_utc
 from runtime.messages import Citation, GateVerdict, ReservedPosition, TurnRequest, TurnResult
 from vault.log.mentions import text_key
-from vault.log.turns import Json, Turn
+from vault.log.turns import Json, LoggedTurn
 
 ERASED = "This reply was erased, because it held text that has since been deleted."
 
@@ -64,12 +64,12 @@ def result_record(result: TurnResult) -> dict[str, Any]:
     }
 
 
-def whole_result(turn: Turn) -> dict[str, Any]:
+def whole_result(turn: LoggedTurn) -> dict[str, Any]:
     """The result record, with a notice where an erasure has taken the words out of it."""
     return {"surface": ERASED, "answer": None, "citations": [], "reserved_position": None, **turn.result}
 
 
-def as_replied(turn: Turn) -> dict[str, Any]:
+def as_replied(turn: LoggedTurn) -> dict[str, Any]:
     """The result record as the caller got it, which is in an LLM's words if one voiced the turn."""
     record = whole_result(turn)
     if turn.reply:
@@ -80,7 +80,7 @@ def as_replied(turn: Turn) -> dict[str, Any]:
     return record
 
 
-def read_result(turn: Turn, prompt: Json) -> TurnResult:
+def read_result(turn: LoggedTurn, prompt: Json) -> TurnResult:
     """The prompt is handed out again only while no LLM has answered it."""
     record = as_replied(turn)
     reserved = record["reserved_position"]
@@ -117,6 +117,6 @@ def _read_citation(record: Mapping[str, Any]) -> Citation:
     return Citation(**{**record, "at": at, "day": day})
 
 
-def local_time_of(turn: Turn) -> datetime:
+def local_time_of(turn: LoggedTurn) -> datetime:
     """When the turn was taken, on its speaker's clock."""
     return at_offset(turn.at, turn.request.get("offset", 0) if turn.request else 0)

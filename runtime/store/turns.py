@@ -21,7 +21,7 @@ from vault.locks import Queues
 from vault.log import Log
 from vault.log.codec import new_id
 from vault.log.receipts import Receipt
-from vault.log.turns import Session, Turn
+from vault.log.turns import LoggedTurn, Session
 from vault.log.writes import Addition
 from vault.records import Link, Memory
 from vault.spaces import Spaces, staged
@@ -153,7 +153,7 @@ class TurnRecorder:
         started = time.perf_counter()
         request, setup = scene.request, self.settings.setup(scene.config)
         result = replace(decision.result, memory_id=scene.told.id if scene.told else None)
-        turn = Turn(
+        turn = LoggedTurn(
             *(scene.turn_id, scene.session, basis.session.epoch, in_utc(scene.at), setup, result.memory_id),
             *(basis.reads, request_record(request) | {"offset": offset_of(scene.at)}, result_record(result)),
             prompted=result.prompt is not None,

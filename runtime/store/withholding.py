@@ -6,7 +6,7 @@ from runtime.store.turn_records import as_replied
 from runtime.store.viewer import viewer
 from vault.log import Log, traces
 from vault.log.mentions import used_by
-from vault.log.turns import Json, Turn
+from vault.log.turns import Json, LoggedTurn
 
 WITHHELD = "This reply is withheld, because it drew on a space that your key may not read."
 
@@ -15,7 +15,7 @@ WITHHELD = "This reply is withheld, because it drew on a space that your key may
 class Shown:
     """`trace` is None if nothing is withheld, so that the stored one is read only where it is wanted."""
 
-    turn: Turn
+    turn: LoggedTurn
     trace: Json | None = None
 
     @property
@@ -29,7 +29,7 @@ def find_shown(log: Log, space: str, turn_id: str) -> Shown | None:
     return shown(log, space, turn) if turn and viewer().sees_turns_of(turn.author) else None
 
 
-def shown(log: Log, space: str, turn: Turn) -> Shown:
+def shown(log: Log, space: str, turn: LoggedTurn) -> Shown:
     may_read = viewer().may_read
     if all(map(may_read, (*turn.reads, *turn.carried))):
         return Shown(turn)

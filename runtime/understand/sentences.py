@@ -3,8 +3,7 @@
 import re
 
 from runtime.understand.lexicon import word_set
-
-Span = tuple[int, int]
+from vault.field import Span
 
 _BOUNDARY = re.compile(r"""(?<![.!?…])[.!?…]++["'”’)\]]*+(?=\s|$)|[。！？؟]++[」』”]*|\n""")
 _LAST_WORD = re.compile(r"[^\W\d_]+(?:\.[^\W\d_]+)*$")

@@ -7,7 +7,7 @@ import re
 import pytest
 
 from fieldwalk import Client
-from fieldwalk.calls import Call
+from fieldwalk.calls import HttpCall
 
 # The iterators follow the cursor. The rest are other ways to say what `filter` and the file's own name say.
 LEFT_OUT = {"cursor", "progress", "name"}
@@ -37,7 +37,7 @@ def calls(file):
                     if p.default is p.empty
                 ]
                 call = getattr(client, name)(*(file if p.name == "file" else "x" for p in needed))
-                assert isinstance(call, Call)
+                assert isinstance(call, HttpCall)
                 yield call
 
 

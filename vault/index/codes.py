@@ -35,7 +35,7 @@ class Codes:
         patch = faiss.IndexRaBitQFastScan(index.d, index.metric_type)
         patch.center, patch.is_trained = index.center, True
         patch.add(vectors[first * size : (last + 1) * size])
-        blocks, start = _blocks(patch), first * index.get_block_stride()
+        blocks, start = _blocks(patch), first * index.get_block_stride()  # type: ignore[attr-defined]
         _blocks(index)[start : start + len(blocks)] = blocks
 
     def search(self, queries: Vector, count: int, allowed: Mask) -> list[Rows]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from vault.log.codec import new_id, pack
 from vault.log.database import Transaction, in_groups, slots
 from vault.log.heads import advance
-from vault.log.mentions import drop_mentions, erased_mark, mentions_of
+from vault.log.mentions import drop_mentions, erased_hash, mentions_of
 from vault.log.reach import Reach, follow
 from vault.log.receipts import Receipt, store_reply
 from vault.log.schema import write_meta
@@ -43,7 +43,7 @@ class Erasure:
         if target.document:
             self._run("DELETE FROM documents WHERE space = ? AND source = ?", target.space, target.document)
         if target.whole:
-            # The space's row stays, so that its numbers never repeat, and so do its receipts and marks.
+            # The space's row stays, so that its numbers never repeat, as do its receipts and hashes.
             self._run("DELETE FROM events WHERE space = ?", target.space)
             self._run("DELETE FROM documents WHERE space = ?", target.space)
             self._run("UPDATE spaces SET rebuilt = head, digestion = NULL WHERE space = ?", target.space)
@@ -97,7 +97,7 @@ class Erasure:
         resent, sessions = sorted(reach.resent), sorted(reach.sessions)
         run_many("DELETE FROM mentions WHERE space = ? AND memory = ?", resent)
         statement = "INSERT INTO marks VALUES (?, ?, '') ON CONFLICT DO NOTHING"
-        run_many(statement, [(space, erased_mark(key)) for space, key in resent])
+        run_many(statement, [(space, erased_hash(key)) for space, key in resent])
         run_many(
             "UPDATE sessions SET state = NULL, epoch = epoch + 1 WHERE space = ? AND session = ?", sessions
         )

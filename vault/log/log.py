@@ -11,8 +11,8 @@ from vault.log.erasure import Erasure
 from vault.log.flips import Flips
 from vault.log.heads import Head, SpaceSummary, read_head, summaries
 from vault.log.keys import Keys
-from vault.log.marks import Marks
 from vault.log.memories import Memories
+from vault.log.message_hashes import MessageHashes
 from vault.log.receipts import Receipt, find_reply
 from vault.log.schema import read_meta
 from vault.log.setups import Setups
@@ -39,7 +39,7 @@ class Log:
         self.turns = Turns(database)
         self.vectors = Vectors(database)
         self.setups = Setups(database)
-        self.marks = Marks(database)
+        self.message_hashes = MessageHashes(database)
         self.flips = Flips(database)
         self.keys = Keys(database)
         self._cleanup = cleanup

@@ -33,8 +33,8 @@ def text_key(text: str) -> str | None:
     return f"text:{digest(text.strip())}" if len(words) > _GREETING_WORDS or len(text) > 24 else None
 
 
-def erased_mark(key: str) -> str:
-    """The mark that says that the message with this `text_key` has been erased."""
+def erased_hash(key: str) -> str:
+    """The hash that says that the message with this `text_key` has been erased."""
     return f"erased:{key}"
 
 

@@ -31,7 +31,7 @@ class Session:
 
 
 @dataclass(frozen=True, slots=True)
-class Turn:
+class LoggedTurn:
     """`reads` gives the sequence number of each space as the turn saw it. `memory` is what it told.
 
     `author` is the API key that took it, and `carried` the other spaces that its session had read before.
@@ -62,7 +62,7 @@ class Turns:
     def session(self, space: str, session: str) -> Session:
         return read_session(self._database, space, session)
 
-    def get(self, space: str, turn_id: str) -> Turn | None:
+    def get(self, space: str, turn_id: str) -> LoggedTurn | None:
         rows = self._database.run(f"SELECT {_COLUMNS} FROM turns WHERE space = ? AND id = ?", space, turn_id)
         return _turn(rows[0]) if rows else None
 
@@ -81,7 +81,7 @@ class Turns:
 
     def page(
         self, space: str, before: int | None, limit: int, session: str | None, author: str | None = None
-    ) -> list[tuple[int, Turn]]:
+    ) -> list[tuple[int, LoggedTurn]]:
         """Turns with their sequence numbers, newest first."""
         wanted = {
             name: value for name, value in (("session", session), ("author", author)) if value is not None
@@ -94,7 +94,7 @@ class Turns:
         )
         return [(row[0], _turn(row[1:])) for row in rows]
 
-    def at(self, space: str, seq: int) -> Turn | None:
+    def at(self, space: str, seq: int) -> LoggedTurn | None:
         rows = self._database.run(f"SELECT {_COLUMNS} FROM turns WHERE space = ? AND seq = ?", space, seq)
         return _turn(rows[0]) if rows else None
 
@@ -103,7 +103,7 @@ class Turns:
         run = self._database.run
         return sum(run(statement.format(slots(group)), space, *group)[0][0] for group in in_groups(sessions))
 
-    def lacks_context(self, space: str, turn: Turn) -> bool:
+    def lacks_context(self, space: str, turn: LoggedTurn) -> bool:
         """Whether its prompt, or an earlier turn that shaped its session's state, is gone."""
         statement = "SELECT 1 FROM sessions WHERE space = ? AND session = ? AND expired_epoch = ?"
         cut = self._database.run(statement, space, turn.session, turn.epoch)
@@ -136,10 +136,10 @@ def strip_turn(transaction: Sql, space: str, seq: int, *, with_request: bool) ->
         transaction.run(f"DELETE FROM prompts {where}", space, seq)
 
 
-def _turn(row: Row) -> Turn:
+def _turn(row: Row) -> LoggedTurn:
     turn_id, session, epoch, at, setup, memory, *documents, erased, prompted, author = row
     reads, request, result, reply, carried = map(unpack, documents)
-    return Turn(
+    return LoggedTurn(
         *(turn_id, session, epoch, datetime.fromisoformat(at), setup, memory, reads, request, result, reply),
         *(bool(erased), bool(prompted), author, tuple(carried or ())),
     )

@@ -7,12 +7,12 @@ from vault.log import versions
 from vault.log.codec import MEMORY_COLUMNS, pack, pack_memory, pack_passages
 from vault.log.database import Row, StaleWriteError, Transaction, in_groups, slots
 from vault.log.heads import advance
-from vault.log.marks import read_marks
 from vault.log.memories import known_ids, known_keys
-from vault.log.mentions import Kind, Place, add_mentions, add_resent, erased_mark, placed, text_key, used_by
+from vault.log.mentions import Kind, Place, add_mentions, add_resent, erased_hash, placed, text_key, used_by
+from vault.log.message_hashes import read_hashes
 from vault.log.receipts import Receipt, store_reply
 from vault.log.traces import named
-from vault.log.turns import Json, Session, Turn, read_session, strip_turn
+from vault.log.turns import Json, LoggedTurn, Session, read_session, strip_turn
 from vault.records import Episode, Link, Version
 
 
@@ -121,7 +121,7 @@ class Write:
             *(self._space, name, after.epoch, self.seq, after.state, after.author, pack(after.carried)),
         )
 
-    def add_turn(self, turn: Turn, trace: Json, touched: Collection[tuple[str, str]]) -> None:
+    def add_turn(self, turn: LoggedTurn, trace: Json, touched: Collection[tuple[str, str]]) -> None:
         """`touched` is (space, id) of each memory that it recalled, whether or not the trace names it."""
         documents = map(pack, (turn.reads, turn.request, turn.result, trace, turn.carried))
         self._transaction.run(
@@ -139,17 +139,17 @@ class Write:
         kinds |= dict.fromkeys(placed(used, turn.reads), "used")
         add_mentions(self._transaction, Place(self._space, turn.session, self.seq), kinds)
 
-    def add_prompt(self, turn: Turn, prompt: Json, resent: Collection[str], *, verbatim: bool) -> None:
+    def add_prompt(self, turn: LoggedTurn, prompt: Json, resent: Collection[str], *, verbatim: bool) -> None:
         """`resent` are the text keys of the user's messages in the history; `verbatim` says that the prompt
         holds their text too. Where one has been erased, the LLM may repeat it, so the reply is not kept."""
         run, space = self._transaction.run, self._space
         run("INSERT INTO prompts VALUES (?, ?, ?, ?)", space, self.seq, pack(prompt), int(verbatim))
         own = text_key(turn.request["text"]) if turn.request else None
         if own and turn.memory:  # told anew
-            run("DELETE FROM marks WHERE space = ? AND key = ?", space, erased_mark(own))
+            run("DELETE FROM marks WHERE space = ? AND key = ?", space, erased_hash(own))
         add_resent(self._transaction, Place(space, turn.session, self.seq), resent)
-        if erased := read_marks(self._transaction, space, [*map(erased_mark, resent)]):
-            strip_turn(self._transaction, space, self.seq, with_request=erased_mark(own or "") in erased)
+        if erased := read_hashes(self._transaction, space, [*map(erased_hash, resent)]):
+            strip_turn(self._transaction, space, self.seq, with_request=erased_hash(own or "") in erased)
 
     def add_reply(self, turn_id: str, reply: Json, memory_id: str | None) -> bool:
         """Attach an LLM's reply. False if the turn has one, or if an erasure has reached it."""
@@ -162,10 +162,10 @@ class Write:
             add_mentions(self._transaction, Place(self._space, *rows[0]), {(self._space, memory_id): "reply"})
         return bool(rows)
 
-    def add_marks(self, marks: Mapping[str, str]) -> None:
-        """The space's own marks win."""
+    def add_message_hashes(self, hashes: Mapping[str, str]) -> None:
+        """The space's own values win."""
         statement = "INSERT INTO marks VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
-        self._transaction.run_many(statement, [(self._space, *mark) for mark in sorted(marks.items())])
+        self._transaction.run_many(statement, [(self._space, *pair) for pair in sorted(hashes.items())])
 
     def acknowledge(self, receipt: Receipt | None, reply: object) -> None:
         """Keep `reply`, which holds no text, for a retry with the same idempotency key."""

@@ -8,7 +8,7 @@ from pydantic import Field, StrictBool
 
 from api.http.access import Admin, require_admin
 from api.http.limits import Name
-from api.http.schemas import Reply, RequestBody
+from api.http.schemas import RequestBody, ResponseBody
 from api.http.services import Services, ServicesDep
 from runtime.config import FLAGS, RuntimeConfig
 from runtime.config.sources import apply_settings, check_key
@@ -21,7 +21,7 @@ PREVIEWABLE = (*FLAGS, "gate_strictness", "recall_top_k")
 """Other settings can name files, models and upstreams, which only the command line may choose."""
 
 
-class FlagOut(Reply):
+class FlagOut(ResponseBody):
     value: bool
     source: str
     """Where the value came from."""
@@ -30,7 +30,7 @@ class FlagOut(Reply):
     description: str | None
 
 
-class FlagsOut(Reply):
+class FlagsOut(ResponseBody):
     flags: dict[str, FlagOut]
 
 

@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field
 from api.http.access import CallerDep, ReadSpace
 from api.http.filters import FilterIn
 from api.http.limits import Instant, Text
-from api.http.schemas import OptionalName, OtherSpaces, Reply, RequestBody
+from api.http.schemas import OptionalName, OtherSpaces, RequestBody, ResponseBody
 from api.http.services import ServicesDep
 from runtime.retrieve.budget import DEFAULT_TOKENS, FEWEST_TOKENS, MOST_TOKENS
 
@@ -35,7 +35,7 @@ class ContextIn(RequestBody):
     filter: FilterIn | None = None
 
 
-class ContextItemOut(Reply):
+class ContextItemOut(ResponseBody):
     memory_id: str
     ref: str | None
     space: str
@@ -53,7 +53,7 @@ class ContextItemOut(Reply):
     url: str | None = None
 
 
-class ContextOut(Reply):
+class ContextOut(ResponseBody):
     text: str
     """Ready to paste into a prompt. Empty if there are no items."""
     tokens: int

@@ -6,14 +6,14 @@ from fastapi import APIRouter, Query
 
 from api.http.access import ReadSpace, WriteSpace
 from api.http.limits import Label, PageSize, PathName
-from api.http.schemas import Cursor, IdempotencyKey, Reply
+from api.http.schemas import Cursor, IdempotencyKey, ResponseBody
 from api.http.services import ServicesDep
 from fieldwalk.reports import StoredDocument
 
 router = APIRouter(prefix="/v1/spaces/{space}", tags=["memories"])
 
 
-class DocumentPage(Reply):
+class DocumentPage(ResponseBody):
     items: list[StoredDocument]
     next_cursor: str | None
 

@@ -6,13 +6,13 @@ from fastapi import APIRouter, Query
 
 from api.http.access import WriteSpace
 from api.http.limits import Name
-from api.http.schemas import Reply
+from api.http.schemas import ResponseBody
 from api.http.services import ServicesDep
 
 router = APIRouter(prefix="/v1/spaces/{space}", tags=["spaces"])
 
 
-class LossOut(Reply):
+class LossOut(ResponseBody):
     kind: Literal["reply", "derived"]
     """A turn that would lose its reply, or a remembered LLM reply that would be erased."""
     space: str
@@ -22,7 +22,7 @@ class LossOut(Reply):
     """The start of the turn's question, or of the memory."""
 
 
-class ErasureOut(Reply):
+class ErasureOut(ResponseBody):
     memories: int
     """The live memories and facts that the delete names."""
     versions: int

@@ -8,7 +8,7 @@ from pydantic import ConfigDict, field_validator
 
 from api.http.access import ReadSpace, WriteSpace
 from api.http.limits import Metadata, PathName, Text
-from api.http.schemas import IdempotencyKey, Reply, RequestBody
+from api.http.schemas import IdempotencyKey, RequestBody, ResponseBody
 from api.http.services import ServicesDep
 from vault.knowledge import Fact
 from vault.records import Memory
@@ -39,7 +39,7 @@ class FactIn(RequestBody):
         return metadata
 
 
-class FactOut(Reply):
+class FactOut(ResponseBody):
     key: str
     value: str
     metadata: dict[str, Any]
@@ -55,7 +55,7 @@ class FactOut(Reply):
         )
 
 
-class FactList(Reply):
+class FactList(ResponseBody):
     items: list[FactOut]
 
 

@@ -5,13 +5,13 @@ import asyncio
 from fastapi import APIRouter
 from fastapi.responses import PlainTextResponse
 
-from api.http.schemas import Reply
+from api.http.schemas import ResponseBody
 from api.http.services import ServicesDep
 
 router = APIRouter(tags=["health"])
 
 
-class Status(Reply):
+class Status(ResponseBody):
     status: str
 
 

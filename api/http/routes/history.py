@@ -6,7 +6,7 @@ from fastapi import APIRouter
 
 from api.http.access import ReadSpace
 from api.http.limits import PathName
-from api.http.schemas import MemoryOut, Reply
+from api.http.schemas import MemoryOut, ResponseBody
 from api.http.services import ServicesDep
 
 router = APIRouter(prefix="/v1/spaces/{space}", tags=["memories"])
@@ -17,7 +17,7 @@ class VersionOut(MemoryOut):
     """When an update took this version's place under the same id. Null if it still stands."""
 
 
-class HistoryOut(Reply):
+class HistoryOut(ResponseBody):
     items: list[VersionOut]
     """Oldest first. Empty if nothing that the memory says has changed."""
 

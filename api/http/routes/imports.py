@@ -11,7 +11,7 @@ from fastapi.responses import StreamingResponse
 from api.http.access import WriteSpace
 from api.http.errors import error_body
 from api.http.limits import Label
-from api.http.schemas import IdempotencyKey, Reply
+from api.http.schemas import IdempotencyKey, ResponseBody
 from api.http.services import ServicesDep
 from api.importers import read_file
 from api.importers.links import check_base_url
@@ -25,7 +25,7 @@ _MAX_PATH_CHARS = 1024
 _NDJSON = "application/x-ndjson"
 
 
-class ImportOut(Reply):
+class ImportOut(ResponseBody):
     added: int
     unchanged: int
     removed: int

@@ -6,29 +6,29 @@ from fastapi import APIRouter, Query
 
 from api.http.access import CallerDep, ReadSpace, WriteSpace
 from api.http.limits import PageSize, PathName
-from api.http.schemas import Cursor, IdempotencyKey, Reply
+from api.http.schemas import Cursor, IdempotencyKey, ResponseBody
 from api.http.services import ServicesDep
 from fieldwalk.reports import SessionSummary
 
 router = APIRouter(prefix="/v1", tags=["spaces"])
 
 
-class SpaceOut(Reply):
+class SpaceOut(ResponseBody):
     name: str
     memories: int
     turns: int
 
 
-class SpaceList(Reply):
+class SpaceList(ResponseBody):
     items: list[SpaceOut]
 
 
-class SessionPage(Reply):
+class SessionPage(ResponseBody):
     items: list[SessionSummary]
     next_cursor: str | None
 
 
-class CallerOut(Reply):
+class CallerOut(ResponseBody):
     keys_required: bool
     admin: bool
     write: bool

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query, Request
 from api.http.access import CallerDep, ReadSpace
 from api.http.disconnect import while_connected
 from api.http.limits import PageSize, PathName
-from api.http.schemas import ChatIn, ChatOut, CitationOut, Cursor, IdempotencyKey, OptionalName, Reply
+from api.http.schemas import ChatIn, ChatOut, CitationOut, Cursor, IdempotencyKey, OptionalName, ResponseBody
 from api.http.services import ServicesDep
 from runtime.messages import Outcome, TurnRequest
 from runtime.understand.acts import split_turn
@@ -16,7 +16,7 @@ from runtime.understand.acts import split_turn
 router = APIRouter(prefix="/v1/spaces/{space}", tags=["turns"])
 
 
-class TurnOut(Reply):
+class TurnOut(ResponseBody):
     turn_id: str
     session: str
     at: datetime
@@ -33,7 +33,7 @@ class TurnOut(Reply):
     """Whether it read a space that the caller's key may not, and is shown without what came from there."""
 
 
-class TurnPage(Reply):
+class TurnPage(ResponseBody):
     items: list[TurnOut]
     next_cursor: str | None
 

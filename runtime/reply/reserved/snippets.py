@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 
 from runtime.reply.reserved.values import count_tokens, exact_values, value_spans
+from vault.field import Span
 from vault.terms import terms
-
-Span = tuple[int, int]
 
 WHOLE_WORDS = 20  # a sentence up to this long is not worth cutting
 MARGIN_WORDS = 3

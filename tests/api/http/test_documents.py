@@ -2,7 +2,7 @@ import pytest
 
 from api.importers.parcel import fingerprint
 from runtime.messages import Message
-from runtime.store import Entry
+from runtime.store import KeyedMessage
 from tests.api.http.test_imports import SPACE, counts, stored, upload
 from tests.api.importers.samples import HANDBOOK, WHATSAPP
 from tests.support import app_client, bearer
@@ -46,7 +46,7 @@ def test_a_key_that_only_reads_cannot_delete(client):
 
 def store_as_first_release(client, name, anchor, title, text):
     message = Message(text, ref=name, role="document", title=title, metadata={"file": name})
-    entry = Entry(fingerprint([name, anchor, title, text, "1"]), message)
+    entry = KeyedMessage(fingerprint([name, anchor, title, text, "1"]), message)
     client.services.journal.import_file("team", [entry], source=fingerprint([name, ""]))
 
 

@@ -6,7 +6,7 @@ import pytest
 from runtime import RuntimeConfig
 from runtime.messages import Message
 from runtime.replay import replay, rerun
-from runtime.store import Entry
+from runtime.store import KeyedMessage
 from tests.support.stores import said
 from vault.errors import InvalidInputError, NotFoundError
 from vault.log.codec import pack, unpack
@@ -44,7 +44,7 @@ def test_each_turn_sees_the_memory_and_the_flags_of_its_time(store):
     for number in ("25", "30"):
         runtime.chat(f"My locker code is {number}. What is my locker code?", session="s")
         journal.put_fact("default", "wifi password", f"quokka-{number}")
-        entry = Entry(number, Message(f"Parental leave is {number} weeks long.", role="document"))
+        entry = KeyedMessage(number, Message(f"Parental leave is {number} weeks long.", role="document"))
         journal.import_file("handbook", [entry], source="handbook")
         ask_everything()
         journal.flip({"unified_ingest": True, "use_ingestion_pipeline": True})

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from runtime.messages import Message
-from runtime.store import Entry, Imported
+from runtime.store import Imported, KeyedMessage
 from runtime.store.exports import export, is_export, restore
 from tests.support.stores import AT, new_store, said, texts
 from vault.errors import InvalidInputError
@@ -23,7 +23,7 @@ def filled(store):
     )
     runtime.journal.put_fact("default", "wifi password", "old")
     runtime.journal.put_fact("default", "wifi password", "quokka-2")
-    leave = Entry("25", Message("Leave is 25 days.", role="document"))
+    leave = KeyedMessage("25", Message("Leave is 25 days.", role="document"))
     runtime.journal.import_file("default", [leave], source="handbook")
     return runtime
 

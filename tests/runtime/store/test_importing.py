@@ -3,13 +3,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from runtime.messages import Message
-from runtime.store import Entry, Imported
+from runtime.store import Imported, KeyedMessage
 from tests.support.stores import recalled, texts
 from vault.errors import InvalidInputError, NotFoundError
 
 
 def passages(*lines):
-    return [Entry(line, Message(line, role="document")) for line in lines]
+    return [KeyedMessage(line, Message(line, role="document")) for line in lines]
 
 
 def test_importing_again_adds_only_what_is_new(store):
@@ -44,7 +44,9 @@ def test_a_passage_stays_while_any_document_holds_it(store):
 def test_one_bad_message_stores_none(store):
     journal = store.runtime().journal
     with pytest.raises(InvalidInputError):
-        journal.import_file("default", [*passages("fine"), Entry("bad", Message("x", metadata={"a": {1}}))])
+        journal.import_file(
+            "default", [*passages("fine"), KeyedMessage("bad", Message("x", metadata={"a": {1}}))]
+        )
     assert journal.spaces() == []
 
 

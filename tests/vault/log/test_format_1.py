@@ -9,7 +9,7 @@ import pytest
 
 from runtime.messages import Message
 from runtime.replay import replay
-from runtime.store import Entry, Imported
+from runtime.store import Imported, KeyedMessage
 from runtime.store.viewer import Viewer, viewing_as
 from tests.support import run_cli
 from tests.support.stores import AT, new_store, said, texts
@@ -46,7 +46,7 @@ def test_everything_in_it_reads_back(runtime):
     ]
     assert journal.config.use_ingestion_pipeline
     assert journal.log.keys.find("fw_format-1-fixture").scope == {"access": "read", "spaces": ["noor"]}
-    assert journal.log.marks.get("noor", ["hash"]) == {"hash": "s"}
+    assert journal.log.message_hashes.get("noor", ["hash"]) == {"hash": "s"}
 
 
 def test_its_retries_and_imports_are_still_recognised(runtime):
@@ -55,7 +55,7 @@ def test_its_retries_and_imports_are_still_recognised(runtime):
     assert runtime.remember(note, space="noor", idempotency_key="write-1") == [first.id]
     options = {"space": "noor", "session": "s", "speaker": "Noor", "at": AT, "idempotency_key": "turn-1"}
     assert runtime.chat("Where does Ines keep bees?", **options).surface == "In Tromsø."
-    passage = Entry("leave", Message("Parental leave is 30 weeks long.", role="document"))
+    passage = KeyedMessage("leave", Message("Parental leave is 30 weeks long.", role="document"))
     assert runtime.journal.import_file("handbook", [passage], source="handbook.md") == Imported(0, 1, 0)
     assert runtime.journal.import_file("handbook", [], source="handbook.md") == Imported(0, 0, 1)
 

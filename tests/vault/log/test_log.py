@@ -78,16 +78,16 @@ def test_keys_are_stored_hashed_and_can_be_revoked(store):
         keys.revoke("key_unknown")
 
 
-def test_marks_belong_to_a_space_and_outlive_it(store):
+def test_message_hashes_belong_to_a_space_and_outlive_it(store):
     log = store.log()
     with log.write("s"):
         pass
-    log.marks.put("s", {"a": "1", "b": "2"})
-    log.marks.put("s", {"a": "3"})
+    log.message_hashes.put("s", {"a": "1", "b": "2"})
+    log.message_hashes.put("s", {"a": "3"})
     with log.erase() as erasure:
         assert erasure.erase(lambda sql: targets.space("s", sql))
-    assert log.marks.get("s", ["a", "b", "c"]) == {"a": "3", "b": "2"}
-    assert log.marks.get("other", ["a"]) == {}
+    assert log.message_hashes.get("s", ["a", "b", "c"]) == {"a": "3", "b": "2"}
+    assert log.message_hashes.get("other", ["a"]) == {}
 
 
 def test_a_read_only_log_cannot_write(store):
