@@ -15,6 +15,8 @@ from runtime.messages import Message
 
 _SEPARATOR = re.compile(rb"^From \S+ +.*\d\d:\d\d.*\r?\n", re.MULTILINE)
 _OPENING = re.compile(rb"\A(?:\xef\xbb\xbf|\s)+")
+# Gateways pad lines, and the parser would then leave a body encoded.
+_PADDED = re.compile(rb"(^Content-Transfer-Encoding: *[\w-]+|=)[ \t]++(?=\r?$)", re.MULTILINE | re.IGNORECASE)
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _QUOTED = re.compile(r"^(?:(?:On .{0,200}\n)?.{0,200}:\n+)?(?:>.*\n)+", re.MULTILINE)
 _EARLIER_MAIL = re.compile(r"^(?:-+ ?Original Message ?-+|(?:_{10,}\n+)?From: .*\n+(?:Sent|Date): .*)$", re.M)
@@ -46,7 +48,7 @@ def _read_one(data: bytes, name: str, allowance: Allowance, notes: list[str]) ->
     allowance.check_elements(data.count(b"\n"), "lines", light=True)
     allowance.check_elements(data.count(b"\n--") * 10, "lines")
     try:
-        mail = message_from_bytes(_OPENING.sub(b"", data), policy=policy.default)
+        mail = message_from_bytes(_PADDED.sub(rb"\1", _OPENING.sub(b"", data)), policy=policy.default)
         if "from" not in mail:
             raise BrokenFileError("not a mail message: it has no From line")
         text, subject = _body(mail, allowance), " ".join(storable(str(mail["subject"] or "")).split())[:200]

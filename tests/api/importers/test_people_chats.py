@@ -84,3 +84,8 @@ def test_a_forwarded_mail_keeps_what_it_forwards():
 
 def test_a_mailbox_with_old_mac_line_ends_keeps_every_mail():
     assert read(MBOX.replace("\n", "\r"), "a.mbox") == read(MBOX, "a.mbox")
+
+
+def test_padded_lines_do_not_keep_a_mail_encoded():
+    mail = "From: a@example.org\nContent-Transfer-Encoding: quoted-printable \n\nThe caf=C3=A9 op= \nens.\n"
+    assert [message.text for message in read(mail, "a.eml")] == ["The café opens."]
