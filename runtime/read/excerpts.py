@@ -11,6 +11,7 @@ from runtime.shelf import Shelf
 from runtime.understand.acts import VOICE
 from runtime.understand.question import Question
 from runtime.understand.wording import asks_by_wording, chance_that, grants
+from vault.index.subjects import full_title
 from vault.records import Memory
 from vault.terms import fold, terms
 
@@ -155,7 +156,7 @@ def _label(memory: Memory, question: Question, asker: str | None) -> str:
         own = fold(memory.speaker) == fold(asker) if asker else question.personal
         if not own or question.called:
             return f"{memory.speaker[:_LONGEST_TITLE]}: "
-    title = (memory.title or "").replace("_", " ")[-_LONGEST_TITLE:]
+    title = full_title(memory).replace("_", " ")[-_LONGEST_TITLE:]
     return f"[{title}] " if title else ""
 
 

@@ -46,9 +46,7 @@ def as_cited(sentences: Iterable[Statement]) -> tuple[Statement, ...]:
             if sum(other.memory.role == "document" for other in cited) == MOST_UNITS:
                 continue
             each = Statement(each.memory, *unit_around(each.memory, each.start, each.end), each.score)
-        if not any(
-            o.memory.id == each.memory.id and o.start < each.end and each.start < o.end for o in cited
-        ):
+        if not any(map(each.overlaps, cited)):
             cited.append(each)
     return tuple(cited)
 

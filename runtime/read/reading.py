@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from runtime.field.scale import scale_of
+from runtime.read.documents import from_faq, with_passages
 from runtime.read.excerpts import Excerpts
 from runtime.read.finding import Finding, as_cited
 from runtime.read.learned import LearnedReading
@@ -41,10 +42,12 @@ def read(trail: Trail, excerpts: Excerpts, shelf: Shelf, scene: Scene) -> Findin
             words(question.asked)
         ):  # keywords, or not English after all
             found = plain.find(excerpts)
+    found = from_faq(found, excerpts)
     if found.reason:
         return replace(found, reason=_why_not(found, excerpts, coverage))
     evidence = as_cited([*found.evidence, *_ties(found, excerpts, bridges, coverage)])
-    return replace(found, evidence=evidence, unquoted=tuple(_unquoted(evidence, excerpts, coverage)))
+    found = with_passages(replace(found, evidence=evidence), excerpts)
+    return replace(found, unquoted=tuple(_unquoted(found.evidence, excerpts, coverage)))
 
 
 def _unquoted(evidence: Sequence[Statement], excerpts: Excerpts, coverage: Coverage) -> Iterator[Statement]:

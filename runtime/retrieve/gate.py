@@ -13,6 +13,7 @@ from runtime.understand.question import Question
 from runtime.understand.reference import open_pronoun
 from runtime.understand.wording import chance_that
 from vault.field import Hit
+from vault.index.subjects import full_title
 from vault.terms import terms
 
 Reason = Literal[
@@ -90,4 +91,4 @@ def _shares(question: Question, hits: Hits, shelf: Shelf) -> list[float]:
 
 def _terms_of(hit: Hit) -> set[str]:
     sentences = statements_in(hit.memory, hit.spans[:1])
-    return set(terms(hit.memory.title or "")).union(*(each.terms for each in sentences))
+    return set(terms(full_title(hit.memory))).union(*(each.terms for each in sentences))

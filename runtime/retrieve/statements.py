@@ -31,6 +31,9 @@ class Statement:
     def asks(self) -> bool:
         return self.text.endswith(("?", "？", "؟"))
 
+    def overlaps(self, other: "Statement") -> bool:
+        return self.memory.id == other.memory.id and self.start < other.end and other.start < self.end
+
 
 def statements_in(memory: Memory, spans: Sequence[Span]) -> list[Statement]:
     """The whole sentences that the spans touch, in order."""
