@@ -1,7 +1,7 @@
 """Small conversations through chat, each in an empty space, scored on what a user sees.
 
-A file holds `scenarios`, each with a `name` and `steps`. A step is a request body, and may `expect` an
-`outcome` and words that the reply `has` or `lacks`, in any letter case.
+A file holds `scenarios`, each with a `name`, `steps` and perhaps messages `stored` first. A step is a request
+body, and may `expect` an `outcome` and words that the reply `has` or `lacks`, in any letter case.
 """
 
 import json
@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.harness import add_server_options, print_table, runtime_from
-from runtime import ChatRuntime
+from runtime import ChatRuntime, Message
 
 FOLDER = Path(__file__).with_name("data") / "conversations"
 
@@ -23,6 +23,7 @@ def read(path: Path) -> list[dict[str, Any]]:
 
 def misses(runtime: ChatRuntime, scenario: Mapping[str, Any], space: str) -> Iterator[tuple[bool, str]]:
     """For each reply that is not as expected, whether it gave a short answer, and what was said."""
+    runtime.remember([Message(**each) for each in scenario.get("stored", ())], space=space)
     for step in scenario["steps"]:
         body = {key: value for key, value in step.items() if key not in ("expect", "at")}
         reply = runtime.chat(
@@ -50,9 +51,11 @@ def main() -> None:
             for scenario, missed in zip(scenarios, found, strict=True):
                 for _, said in missed if args.misses else ():
                     print(f"{path.stem}, {scenario['name']}: {said}")
-            answered = sum(any(short for short, _ in missed) for missed in found)
-            rows.append([path.stem, len(found), sum(not missed for missed in found), answered])
-    print_table(["file", "conversations", "as expected", "missed with a short answer"], rows)
+            checks = sum("expect" in step for each in scenarios for step in each["steps"])
+            wrong = sum(short for missed in found for short, _ in missed)
+            passed = sum(not missed for missed in found)
+            rows.append([path.stem, f"{passed} of {len(found)}", checks, sum(map(len, found)), wrong])
+    print_table(["file", "conversations as expected", "replies checked", "missed", "with a short answer"], rows)
 
 
 if __name__ == "__main__":

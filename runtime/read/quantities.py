@@ -52,7 +52,7 @@ class Quantity:
 def quantity_in(text: str, following: str = "") -> Quantity | None:
     """None unless it has just one figure, written in a way that cannot be misread. Its unit may follow it."""
     digits = alpha2digit(text.lower(), "en", 0)
-    if not any(map(str.isdigit, digits)):
+    if not any(map(str.isdigit, digits)) and not _UNITS.keys().isdisjoint(digits.split()):
         digits = _ARTICLE.sub(lambda article: "0.5" if article["half"] else "1", digits)
     word = _FOLLOWING_WORD.match(following)
     figure = _FIGURE.search(digits + (word[0].lower() if word else ""))

@@ -1,0 +1,96 @@
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.support.marked import marked, worked_out
+
+MARCH_5, MARCH_19 = datetime(2025, 3, 5, 9, tzinfo=UTC), datetime(2025, 3, 19, 9, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    ("parts", "answer"),
+    [
+        (["The cello was «900».", "Strings were «120», ouch."], ("1,020", "900 + 120")),
+        (["It cost «$1,200.50».", "Then «thirty» dollars more."], ("$1,230.50", "$1,200.50 + $30")),
+        (["I drove «two and a half hours».", "Then «an hour»."], ("3.5 hours", "2.5 hours + 1 hour")),
+        (["I keep «3» hens.", "And «two geese»."], ("5", "3 + 2")),
+        (["We raised «2k».", "Then «500»."], ("2,500", "2,000 + 500")),
+    ],
+)
+def test_a_total_shows_its_working(parts, answer):
+    assert worked_out("sum", *parts) == answer
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["I ran «5» km.", "Then «3 miles»."],
+        ["It was «$40».", "And «£12»."],
+        ["It took «2 hours 10 minutes».", "Then «an hour»."],
+        ["It was «1.200,50».", "And «3»."],
+        ["I spent «a fortune».", "And «$3»."],
+        ["I ran it in «3:45».", "Then «20»."],
+        ["It was «900»."],
+    ],
+)
+@pytest.mark.parametrize("operation", ["sum", "diff"])
+def test_mixed_units_an_unreadable_figure_or_a_lone_operand_give_no_answer(operation, parts):
+    assert worked_out(operation, *parts) is None
+
+
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(st.integers(1, 10**7), st.integers(1, 10**7))
+def test_sums_and_differences_are_exact(one, other):
+    parts = f"It was «{one:,}».", f"It was «{other}»."
+    assert worked_out("sum", *parts)[0] == f"{one + other:,}"
+    assert one == other or worked_out("diff", *parts)[0] == f"{abs(one - other):,}"
+
+
+def test_a_count_names_what_it_counted_and_never_takes_several_for_one():
+    assert worked_out("count", "«Room 14» is east.", "So is «Room 19».") == ("2", "Room 14, Room 19")
+    assert worked_out("count", "I have «two cats».", "And «a dog».") is None
+
+
+@pytest.mark.parametrize(
+    ("said", "answer"),
+    [
+        ("I adopted a rabbit «yesterday».", "4 March 2025"),
+        ("picked up a cello «saturday»", "Saturday 1 March 2025"),
+        ("I adopted a rabbit.", "5 March 2025"),
+        ("The ferry sails «at dusk».", "at dusk"),
+        ("The wedding is on «14 June».", "14 June"),
+    ],
+)
+def test_a_date_is_worked_out_from_when_it_was_said(said, answer):
+    assert worked_out("when", marked(said, MARCH_5), asked="When did it happen?") == (answer, None)
+
+
+def test_durations_come_in_the_unit_asked_for_unless_the_dates_are_too_vague():
+    start, end = marked("I began «today».", MARCH_5), marked("I stopped.", MARCH_19)
+    assert worked_out("between", start, end, asked="How many days?") == (
+        "14 days",
+        "5 March 2025 to 19 March 2025",
+    )
+    assert worked_out("between", start, end, asked="How long?")[0] == "2 weeks (14 days)"
+    assert worked_out("since", start, asked="How many months ago?")[0] == "about 3 months"
+    assert worked_out("since", marked("I began «last month».", MARCH_5), asked="How many days ago?") is None
+    assert worked_out("between", start, asked="How many days?") is None
+
+
+def test_order_goes_by_when_things_happened_not_by_when_they_were_told():
+    events = marked("I saw «Oslo» today.", MARCH_5), marked("I saw «Riga» a month ago.", MARCH_19)
+    assert [worked_out(each, *events)[0] for each in ("first", "last", "order")] == [
+        "Riga",
+        "Oslo",
+        "Riga, then Oslo",
+    ]
+    assert worked_out("order", *events, asked="Did I see Oslo before or after Riga?")[0] == "After"
+    assert worked_out("first", marked("I saw «Oslo».", MARCH_5), marked("I saw «Riga».", MARCH_5)) is None
+
+
+def test_a_span_is_whole_and_never_just_the_question_or_a_pronoun():
+    assert worked_out("span", "The code is QX7-«4419»-ZK.")[0] == "QX7-4419-ZK"
+    assert worked_out("span", marked("«I» am afraid of geese.", speaker="Hugo"))[0] == "Hugo"
+    assert worked_out("span", "The «ferry» sails.", asked="What does the ferry do?") is None
