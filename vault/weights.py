@@ -21,7 +21,7 @@ class Weights:
     reply_from: float = 2.5
     carry_on: float = 0.15
     thread: float = 0.5
-    dated: float = 0.3
+    dated: float = 0.8
     mention: float = 1.0
     subject: float = 2.5
     speaker: float = 2.7
