@@ -25,7 +25,8 @@ def read_workbook(file: io.BytesIO, allowance: Allowance) -> Document:
 
     sections: list[Section] = []
     notes = []
-    for sheet in load_workbook(file, read_only=True, data_only=True, keep_links=False).worksheets:
+    sheets: list[Any] = load_workbook(file, read_only=True, data_only=True, keep_links=False).worksheets
+    for sheet in sheets:
         if sheet.sheet_state != "visible":
             notes.append(f"hidden sheet {sheet.title!r} left out")
             continue
@@ -49,7 +50,7 @@ def _rows(sheet: Any, xml: bytes, allowance: Allowance) -> Iterator[Row]:
     from openpyxl.utils import range_boundaries
 
     merged = (range_boundaries(reference.decode()) for reference in _MERGED.findall(xml))
-    reach = {(top, left - 1): bottom for left, top, _, bottom in merged if bottom > top}
+    reach = {(top, left - 1): bottom for left, top, _, bottom in merged if left and top and bottom}
     carried: dict[int, tuple[int, str]] = {}
     sheet.reset_dimensions()  # many programs state them wrongly
     cells = rows = 0

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, zip_longest
+from itertools import zip_longest
 
 from api.importers.faq import faq_columns, faq_entry
 from api.importers.passages import Section
@@ -89,8 +89,10 @@ def _groups(row: Row, below: Sequence[Row]) -> bool:
 
 
 def _under_groups(groups: Row, names: Row) -> Row:
-    above = accumulate((*groups.cells, *[""] * len(names.cells)), lambda group, cell: cell or group)
-    labels = (f"{group} {name}".strip() for group, name in zip(above, names.cells, strict=False))
+    labels, group = [], ""
+    for cell, name in zip_longest(groups.cells, names.cells, fillvalue=""):
+        group = cell or group
+        labels.append(f"{group} {name}".strip())
     return replace(names, cells=tuple(labels))
 
 
