@@ -1,7 +1,5 @@
 """A ranking and a briefing as callers get them."""
 
-from dataclasses import asdict
-
 from runtime.messages import Context, ContextItem, Recalled
 from runtime.retrieve.briefing import Briefing
 from runtime.retrieve.origin import origin
@@ -21,10 +19,12 @@ def as_context(briefing: Briefing) -> Context:
         ContextItem(
             *(memory.id, memory.ref, line.space, quote, memory.speaker, memory.role, memory.at),
             superseded=line.superseded,
-            **asdict(origin(memory)),
+            title=where.title,
+            section=where.section,
+            url=where.url,
         )
         for line in briefing.lines
-        for memory in [line.memory]
+        for memory, where in [(line.memory, origin(line.memory))]
         for quote in line.quotes
     ]
     return Context(briefing.text, briefing.tokens, tuple(items))
