@@ -41,6 +41,8 @@ class Excerpt:
     label: str
     order: int
     worth: float
+    follows: str | None = None
+    """The id of the memory that was stored just before. `order` cannot tell, as it has gaps."""
 
     @property
     def memory(self) -> Memory:
@@ -98,7 +100,13 @@ def excerpts_of(question: Question, offers: Iterable[Offer], asker: str | None, 
     ends = _ends(question, list(taken.values()), asker, shelf) if misfits else {}
     lines = dict(list(taken.items())[: max(len(taken) - len(ends), _ENDS)]) | ends
     shelf.touched.update((shelf.vault_of(each.memory).space, each.memory.id) for each in lines.values())
-    return Excerpts(tuple(sorted(lines.values(), key=lambda each: (each.memory.at, each.order))), bool(ends))
+    in_order = sorted(lines.values(), key=lambda each: (each.memory.at, each.order))
+    return Excerpts(tuple(_with_predecessor(each, shelf) for each in in_order), bool(ends))
+
+
+def _with_predecessor(excerpt: Excerpt, shelf: Shelf) -> Excerpt:
+    before = shelf.vault_of(excerpt.memory).preceding(excerpt.memory.id, 1, any_session=True)
+    return replace(excerpt, follows=before[0].id) if before else excerpt
 
 
 def _sentences(offer: Offer) -> list[Statement]:

@@ -91,7 +91,7 @@ class PlainReading:
         """What the line leans on, and the way by which the walk came to it."""
         excerpt = lines[number]
         leans = number and (leans_back(excerpt.sentences[0].text) or lines[number - 1].sentences[-1].asks)
-        before = [lines[number - 1].text] if leans and excerpt.order == lines[number - 1].order + 1 else []
+        before = [lines[number - 1].text] if leans and excerpt.follows == lines[number - 1].memory.id else []
         return " ".join([*(each.text for each in self.bridges.get(excerpt.memory.id, ())), *before])
 
     def _by_words(self, excerpt: Excerpt, context: str) -> float:

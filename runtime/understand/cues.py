@@ -15,7 +15,7 @@ _CORRECTION = re.compile(
 )
 _CHANGE = re.compile(rf"\b{any_of('words_of_change')}\b")
 _ASSIGNMENT = re.compile(
-    r"(?:[\w']+,? ){0,3}?(?:(?P<thing>(?:my|our|the) [\w' -]{1,40}?) (?:is|are) (?:now |actually )?"
+    r"(?:[\w']+[,:]? ){0,3}?(?:(?P<thing>(?:my|our|the) [\w' -]{1,40}?) (?:is|are) (?:now |actually )?"
     r"|(?:i|we) (?:now )?(?P<home>live in|moved to|relocated to) )"
     r"(?P<value>[\w:./-]*\w(?-i:(?: [A-Z]\w+)*))(?: now)?[.!]?",
     re.IGNORECASE,

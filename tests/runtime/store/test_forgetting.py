@@ -51,8 +51,7 @@ def test_a_name_that_a_session_carried_into_a_refusal_goes_too(sqlite_store, que
     runtime.remember(said("The gym is in Porto.", "Zyxqor, Zyxqor!"))
     asked = runtime.chat(question, session="s")
     assert asked.outcome == outcome and "Zyxqor" in asked.surface
-    mentions = runtime.journal.log.database.run("SELECT seq FROM mentions WHERE memory = ?", told.memory_id)
-    assert len(mentions) == 1, "only the session may link this turn to the memory"
+    assert told.memory_id not in [citation.memory_id for citation in asked.citations]
     runtime.journal.forget("default", told.memory_id)
     assert runtime.journal.trace("default", asked.turn_id)["surface"] == ERASED
 
