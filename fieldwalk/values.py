@@ -64,6 +64,8 @@ class Version(Memory):
     """A memory in a history. `replaced_at` is when an update took its place, or None if it still stands."""
 
     replaced_at: datetime | None = None
+    superseded_by: str | None = None
+    """The id of a later memory that changed or took back something that it says."""
 
     @classmethod
     def of(cls, memory: Memory, replaced_at: datetime | None = None) -> Self:

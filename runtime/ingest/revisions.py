@@ -45,14 +45,19 @@ class Revisions:
 
     def history(self, memory: Memory) -> list[Memory]:
         """What it replaced, itself, and what replaced or retracted it, oldest first. Empty if nothing did."""
-        chain = [memory]
+        chain = [each for each, _ in self.succession(memory)]
+        return chain if len(chain) > 1 else []
+
+    def succession(self, memory: Memory) -> list[tuple[Memory, str | None]]:
+        """The memory among those of its history, each with the id of one that replaced or retracted it."""
+        chain, successors = [memory], dict[str, str]()
         for number, each in enumerate(chain):
             stored = (link for link in self._vault.links(each.id) if link.kind != "repeats")
             for link in (*stored, *(self.links(each) if number < _MOST_READ else ())):
-                chain += [
-                    m for end in (link.older, link.newer) if (m := self._vault.get(end)) and m not in chain
-                ]
-        return sorted(chain, key=self._time) if len(chain) > 1 else []
+                if (older := self._vault.get(link.older)) and (newer := self._vault.get(link.newer)):
+                    chain += [end for end in (older, newer) if end not in chain]
+                    successors.setdefault(older.id, newer.id)
+        return [(each, successors.get(each.id)) for each in sorted(chain, key=self._time)]
 
     def _alike(self, memory: Memory) -> list[Memory]:
         """The nearest by meaning, with the messages beside it, which may only say "make that Friday"."""

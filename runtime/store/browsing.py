@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import tzinfo
 from itertools import islice
 from typing import Any
@@ -71,12 +71,15 @@ class Browser:
         """The memory among those that it revised or that revised it, with its own earlier versions."""
         memory = self.memory(space, memory_id)
         with self.loaded.open([space]) as (view,):
-            chain = Revisions(view.vault, self.models).history(memory) or [memory]
-        earlier = self.log.memories.earlier(space, [each.id for each in chain])
+            chain = Revisions(view.vault, self.models).succession(memory)
+        earlier = self.log.memories.earlier(space, [each.id for each, _ in chain])
         versions = [
             version
-            for each in chain
-            for version in (*(old for old in earlier if old.id == each.id), Version.of(each))
+            for each, by in chain
+            for version in (
+                *(old for old in earlier if old.id == each.id),
+                replace(Version.of(each), superseded_by=by),
+            )
         ]
         return versions if len(versions) > 1 else []
 

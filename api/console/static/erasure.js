@@ -3,6 +3,7 @@
 import { call, get, inSpace } from "./api.js";
 import { ask } from "./dialogs.js";
 import { count, h, shorten } from "./dom.js";
+import { plain } from "./markdown.js";
 
 const ROUTES = { memory_id: "memories", session: "sessions", document_id: "documents" };
 const COUNTS = [
@@ -11,14 +12,14 @@ const COUNTS = [
   ["turns", "turn", "turns"],
   ["replies", "reply that used it", "replies that used it"],
   ["derived", "remembered LLM reply", "remembered LLM replies"],
-  ["traces", "turn's note of having recalled it", "turns' notes of having recalled it"],
+  ["traces", "trace, in part: its reply stays", "traces, in part: their replies stay"],
   ["sessions", "conversation's context for follow-ups", "conversations' context for follow-ups"],
 ];
 
 /** `named` is `{memory_id}`, `{session}`, `{document_id}`, or `{}` for the space. Gives the dry run, or null. */
 export async function erase(space, named, what, quoted) {
   const preview = get(inSpace(space, "erasure"), named);
-  const text = quoted && `“${shorten(quoted, 120)}”`;
+  const text = quoted && `“${shorten(plain(quoted), 120)}”`;
   const details = preview.then((found) => [losses(found, space), h("p.muted", "This cannot be undone.")]);
   if (!(await ask({ title: `Delete ${what}?`, text, details, verb: "Delete", danger: true }))) return null;
   const path = Object.entries(named).flatMap(([kind, name]) => [ROUTES[kind], name]);

@@ -33,8 +33,7 @@ export async function inspect(space, turnId) {
 
 function verdict(trace) {
   const { outcome, gate, reserved_position: reserved } = trace;
-  const needed = gate.threshold == null ? "" : `, needs ${gate.threshold.toFixed(2)}`;
-  const score = outcome !== "noted" && `Support ${gate.score.toFixed(2)}${needed}`;
+  const score = outcome !== "noted" && `Support ${gate.score.toFixed(2)}`;
   return [
     h("p.verdict", badge(outcome), h("span", explanation(trace)), score && h("span.muted.score", score)),
     reserved?.source === "knowledge_store" && h("p.muted", "Kept exact: ", h("code", reserved.text)),
@@ -43,7 +42,8 @@ function verdict(trace) {
   ];
 }
 
-function explanation({ outcome, gate, memory_id }) {
+function explanation({ outcome, gate, memory_id, citations }) {
+  if (outcome === "noted" && citations.length) return "It took back what it cites, which is no longer used.";
   const reason = REASONS[gate.reason] ?? gate.reason;
   if (outcome === "noted")
     return memory_id ? "It asked nothing, and was stored." : "It asked nothing, and was not kept.";

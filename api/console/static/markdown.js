@@ -13,6 +13,10 @@ const UNDER_HEADER = /^(?=.*\|)(?=.*-)[ |:-]+$/;
 
 export const markdown = (text) => h("div.prose", blocks(text.split(/\r\n?|\n/), 0));
 
+/** On one line and without its marks, for a label. */
+export const plain = (text) =>
+  [...markdown(text).querySelectorAll("p, h4, pre, th, td")].map((block) => block.textContent).join(" ");
+
 /** Each reader takes the block that starts at a line, and gives its element and the line after it. */
 function blocks(lines, depth) {
   const elements = [];

@@ -28,14 +28,14 @@ function placeIn(document, headings) {
 
 /** The statements of a fact that changed, oldest first. */
 export function timeline(history, shownId) {
-  const step = (memory, index) =>
+  const step = (memory) =>
     h(
       "li",
       { "aria-current": memory.id === shownId && !memory.replaced_at && "true" },
       h(
         "div.row",
         byline(memory),
-        index === history.length - 1 ? badge("latest", "answered") : badge("earlier"),
+        memory.replaced_at || memory.superseded_by ? badge("earlier") : badge("latest", "answered"),
       ),
       excerpt(memory),
     );

@@ -13,6 +13,8 @@ const OPERATIONS = {
   between: "work out the time between",
   first: "pick the earliest",
   last: "pick the latest",
+  order: "put the events in order",
+  quote: "quote what bears on the question",
   yes: "what was said confirms it",
   no: "what was said denies it",
   advice: "gather what bears on the request",
@@ -28,6 +30,6 @@ export function readingView({ question, operation, confidence, answer, working, 
     row("Spans", spans.length > 0 && spans.map(({ text }) => [h("q", text), " "])),
     row("Working", working),
     row("Answer", answer && h("strong", answer)),
-    row("Confidence", confidence?.toFixed(2)),
+    row("Confidence", spans.length > 0 && confidence.toFixed(2)),
   );
 }

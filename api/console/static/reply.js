@@ -1,7 +1,7 @@
 // A reply's text. An extractive one is a short answer above its quotes; any other is Markdown throughout.
 
 import { h } from "./dom.js";
-import { inline, webLink } from "./inline.js";
+import { webLink } from "./inline.js";
 import { markdown } from "./markdown.js";
 
 export function replyView({ surface, answer, citations }) {
@@ -9,9 +9,9 @@ export function replyView({ surface, answer, citations }) {
   const parts = [];
   let rest = `\n${surface}`;
   for (let found; (found = firstQuote(rest, citations));) {
-    const { at, end, quote } = found;
+    const { at, end, citation } = found;
     const [caption] = rest.slice(end).split("\n", 1);
-    parts.push(lead(rest.slice(0, at), answers), quoteView(quote, caption.trim()));
+    parts.push(lead(rest.slice(0, at), answers), quoteView(citation, caption.trim()));
     rest = rest.slice(end + caption.length);
   }
   return [...parts, rest.trim() && markdown(rest), links(citations, surface)];
@@ -19,9 +19,10 @@ export function replyView({ surface, answer, citations }) {
 
 /** The first cited quote that starts a line. */
 function firstQuote(text, citations) {
-  const places = citations.map(({ quote }) => {
-    const at = text.indexOf(`\n“${quote}”`);
-    return { at, end: at + quote.length + 3, quote };
+  const places = citations.map((citation) => {
+    const quoted = `\n“${citation.quote}”`;
+    const at = text.indexOf(quoted);
+    return { at, end: at + quoted.length, citation };
   });
   return places.filter(({ at }) => at >= 0).sort((a, b) => a.at - b.at)[0];
 }
@@ -36,10 +37,15 @@ function lead(text, answers) {
     : [prose(lines.slice(0, at)), h("p.answer", lines[at]), prose(lines.slice(at + 1))];
 }
 
-function quoteView(quote, caption) {
-  const exact = caption.startsWith("(fact ");
-  const source = h("figcaption", inline(caption.replace(/^\((.*)\)$/, "$1")));
-  return h("figure.quotes", h("blockquote", exact ? h("p.text", quote) : markdown(quote)), source);
+/** The caption ends with the source's address if it has one, and then becomes the link to it. */
+function quoteView({ quote, url }, caption) {
+  const source = caption.replace(/^\((.*)\)$/, "$1");
+  const exact = source.startsWith("fact ");
+  return h(
+    "figure.quotes",
+    h("blockquote", exact ? h("p.text", quote) : markdown(quote)),
+    h("figcaption", url && source ? webLink(url, source.replace(`, ${url}`, "")) : source),
+  );
 }
 
 /** The cited documents that can be opened, unless the reply itself gives their address. */

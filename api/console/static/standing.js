@@ -5,10 +5,10 @@ import { toast } from "./dom.js";
 
 export const historyOf = async (space, id) => (await get(inSpace(space, "memories", id, "history"))).items;
 
-/** The newest memory that changed or took back something that this one says, if any did. */
+/** The memory that changed or took back something that this one says, if any did. */
 async function successor(space, id) {
-  const latest = (await historyOf(space, id)).at(-1);
-  return latest?.id === id ? undefined : latest;
+  const standing = new Map((await historyOf(space, id)).map((version) => [version.id, version]));
+  return standing.get(standing.get(id)?.superseded_by);
 }
 
 /** `watch` has a card told its memory's successor once it is in view, and `recheck` has them all told again. */

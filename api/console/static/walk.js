@@ -1,6 +1,7 @@
 // The walk as a tree: each recall branches into its hits, and a lead grows from the hit that suggested it.
 
 import { h } from "./dom.js";
+import { plain } from "./markdown.js";
 
 const HITS_SHOWN = 3;
 
@@ -16,7 +17,7 @@ export function walkPicture({ steps, citations, fields, text }) {
       (hit, rank) => rank < HITS_SHOWN || cited.has(hit.memory_id) || leadsFrom(hit).length,
     );
     const hits = shown.map((hit) => {
-      const words = h("span", { title: hit.text }, hit.speaker && `${hit.speaker}: `, hit.text);
+      const words = h("span", { title: hit.text }, hit.speaker && `${hit.speaker}: `, plain(hit.text));
       const label = [words, cited.has(hit.memory_id) && h("small", "cited")];
       return node("hit", label, leadsFrom(hit).map(stepNode), cited.has(hit.memory_id));
     });

@@ -15,6 +15,8 @@ router = APIRouter(prefix="/v1/spaces/{space}", tags=["memories"])
 class VersionOut(MemoryOut):
     replaced_at: datetime | None
     """When an update took this version's place under the same id. Null if it still stands."""
+    superseded_by: str | None
+    """The id of a later memory that changed or took back something that it says."""
 
 
 class HistoryOut(ResponseBody):

@@ -118,7 +118,7 @@ def test_why_shows_how_each_question_was_read(page, server):
     expect(first).to_have_text(
         ["In all?", "sum add the numbers", "900 <b>120</b>", "900 + 120", "1,020", "0.91"]
     )
-    expect(second).to_have_text(["Why?", re.compile("^none"), "0.10"])
+    expect(second).to_have_text(["Why?", re.compile("^none")])
 
 
 def test_a_source_has_its_documents_title_and_link(page, server):
@@ -128,6 +128,7 @@ def test_a_source_has_its_documents_title_and_link(page, server):
     page.goto(f"{server.url}/#chat?space=linked")
     turn = say(page, "What is the gate code?")
     expect(turn.locator(".quotes strong")).to_have_text("gate")
+    expect(turn.get_by_role("link", name="Staff guide: Parking")).to_have_count(1)
     source = page.get_by_label("Turn details").locator(".card")
     link = source.get_by_role("link", name="Staff guide: Parking")
     expect(link).to_have_attribute("href", "https://docs.example/guide.md#parking")

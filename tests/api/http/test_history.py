@@ -13,7 +13,8 @@ def test_a_changed_fact_lists_its_statements_by_when_they_were_said():
         def history(memory_id):
             return client.get(f"/v1/spaces/ada/memories/{memory_id}/history")
 
-        assert [memory["id"] for memory in history(oslo).json()["items"]] == [lisbon, oslo]
+        steps = [(memory["id"], memory["superseded_by"]) for memory in history(oslo).json()["items"]]
+        assert steps == [(lisbon, oslo), (oslo, None)]
         assert history(lisbon).json() == history(oslo).json()
         assert history(bees).json() == {"items": []}
         assert history("unknown").status_code == 404
