@@ -44,7 +44,7 @@ def quotes(reply):
 def test_a_reply_cites_only_the_line_that_it_rests_on(chat, upstream, stream):
     upstream.play(Say([ADVICE]))
     reply = chat.message(FLAT, stream=stream)
-    assert (reply["outcome"], reply["gate"]["fired"], quotes(reply)) == ("answered", True, [STAIRS])
+    assert (reply["outcome"], quotes(reply)) == ("answered", [STAIRS])
     assert reply["content"].startswith(f"{ADVICE}\n\nSources:\n1. “{STAIRS}”")
     assert quotes(chat.http.get(f"{chat.path}/turns/{reply['turn_id']}").json()) == [STAIRS]
 

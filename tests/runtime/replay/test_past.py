@@ -28,19 +28,19 @@ def test_other_ingestion_settings_give_the_vault_they_would_have_built(sqlite_st
         with runtime.journal.open_view("default") as scene:
             expected = shape(scene.vaults[0])
     config, log = scene.config, sqlite_store.log()
-    embedder = load_models(config).embedder
+    models = load_models(config)
     assert (
         all(expected)
-        and shape(PastSpace(log, "default", config, embedder, list(overrides)).at(3)) == expected
+        and shape(PastSpace(log, "default", config, models, list(overrides)).at(3)) == expected
     )
-    assert shape(PastSpace(log, "default", config, embedder, []).at(3)) != expected
+    assert shape(PastSpace(log, "default", config, models, []).at(3)) != expected
 
 
 def test_a_past_space_goes_back_as_well_as_forward(sqlite_store):
     runtime = sqlite_store.runtime()
     fill(runtime)
     journal = runtime.journal
-    past = PastSpace(journal.log, "default", journal.config, journal.models.embedder, [])
+    past = PastSpace(journal.log, "default", journal.config, journal.models, [])
     assert [len(past.at(seq)) for seq in (2, 3, 1, 0)] == [2, 3, 1, 0]
 
 
