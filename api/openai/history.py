@@ -6,22 +6,21 @@ text and outlive erasure, which is why an erased message does not come back when
 - `said:<text>`: the session in which this text was last sent, wherever it stood.
 - `turn:<chain>`: the session of the conversation whose user messages so far hash to `chain`.
 - `kept:<chain>`: that conversation's last message was stored; the value is its memory's id.
+- `private:<text>`: this text was said off the record.
 - `next:<session>`: a conversation went on from the session's first message.
 """
 
-import hashlib
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 
+from api.openai.said import Said
+from api.openai.unlogged import without_turn
 from runtime.chat import ChatRuntime
 from runtime.ingest.revisions import Revisions
-from runtime.llm import build_prompt, may_call
-from runtime.messages import Citation, Context, GateVerdict, Message, TurnRequest, TurnResult
-from runtime.retrieve.budget import MOST_TOKENS
-from runtime.store.viewer import viewer
-from runtime.understand.acts import split_turn, understand
+from runtime.messages import Message, TurnRequest, TurnResult
+from runtime.understand.acts import Utterance, split_turn, understand
 from vault.errors import ConflictError, NotFoundError
 from vault.records import Memory
 
@@ -32,39 +31,15 @@ ERASED = "That message was erased earlier, so I have not stored it again. Reword
 
 
 @dataclass(frozen=True, slots=True)
-class Said:
-    """A user's message. `digest` hashes it alone; `chain` hashes it with those before it."""
-
-    text: str
-    speaker: str | None
-    digest: str
-    chain: str
-
-    def write_key(self, replacing: str | None = None) -> str:
-        """Hashes are written after the turn; this key is written with it, and covers the time between."""
-        return f"openai:{self.chain}:{replacing or ''}"
-
-
-@dataclass(frozen=True, slots=True)
 class Taken:
-    """`repeated` is true for a retry or a regeneration. A repeated statement makes no turn, so has no id."""
+    """`repeated` is true for a retry or a regeneration. A repeated statement makes no turn, so has no id.
+
+    `private` says that a message of the conversation was off the record, which any reply may repeat.
+    """
 
     result: TurnResult
     repeated: bool
-
-
-def chained(messages: Sequence[tuple[str, str | None]], session: str | None) -> list[Said]:
-    """Hash (text, speaker) pairs. Replies are left out, since clients trim and edit them.
-
-    A key that sees only its own turns gets hashes of its own, so that it never joins another key's session.
-    """
-    said, chain = [], _hash(session or "")
-    owner = "" if viewer().all_turns else f"{viewer().key_id}\0"
-    for text, speaker in messages:
-        digest = _hash(f"{owner}{speaker or ''}\n{text.strip()}")
-        chain = _hash(chain + digest)
-        said.append(Said(text, speaker, digest, chain))
-    return said
+    private: bool = False
 
 
 def take_turn(runtime: ChatRuntime, request: TurnRequest, said: Sequence[Said]) -> Taken:
@@ -72,14 +47,17 @@ def take_turn(runtime: ChatRuntime, request: TurnRequest, said: Sequence[Said]) 
     store = runtime.journal.log.message_hashes
     *earlier, last = said
     keys = [f"said:{s.digest}" for s in earlier] + [f"turn:{s.chain}" for s in said[-2:]]
-    hashes = store.get(request.space, [*keys, f"kept:{last.chain}"])
+    private = [f"private:{s.digest}" for s in said]
+    hashes = store.get(request.space, [*keys, *private, f"kept:{last.chain}"])
     known = request.session or _known_session(runtime, request.space, said, hashes)
     request = replace(request, session=known or uuid.uuid4().hex)
     unseen = [s for s in earlier if f"said:{s.digest}" not in hashes]
     news = _store_statements(runtime, request, unseen) if request.remember else {}
     if earlier and (not known or earlier[-1] in unseen):
         _catch_up(runtime, request, earlier[-1], just_stored=f"kept:{earlier[-1].chain}" in news)
-    taken = _run(runtime, request, last, hashes.get(f"kept:{last.chain}"), alone=not earlier)
+    utterance = understand(request, runtime.journal.models)
+    news |= _if_private(last, utterance)
+    taken = _run(runtime, request, utterance, last, hashes.get(f"kept:{last.chain}"), alone=not earlier)
     session = taken.result.session
     news |= {f"said:{s.digest}": session for s in (*unseen, last)} | {f"turn:{last.chain}": session}
     if request.remember and not taken.repeated:
@@ -87,7 +65,11 @@ def take_turn(runtime: ChatRuntime, request: TurnRequest, said: Sequence[Said]) 
     if len(earlier) == 1:
         news[f"next:{session}"] = last.chain
     store.put(request.space, news)
-    return taken
+    return replace(taken, private=any(key in hashes or key in news for key in private))
+
+
+def _if_private(said: Said, utterance: Utterance) -> dict[str, str]:
+    return {f"private:{said.digest}": NO_MEMORY} if utterance.voice == "private" else {}
 
 
 def _known_session(
@@ -111,9 +93,10 @@ def _is_common_opener(runtime: ChatRuntime, text: str) -> bool:
 
 def _store_statements(runtime: ChatRuntime, request: TurnRequest, unseen: Sequence[Said]) -> dict[str, str]:
     """Store what was told before Fieldwalk joined the conversation, and return the hashes for it."""
-    hashes = {}
+    hashes: dict[str, str] = {}
     for said in unseen:
         utterance = split_turn(said.text, runtime.journal.models)
+        hashes |= _if_private(said, utterance)
         if utterance.keeps and utterance.voice != "own":  # only a turn retracts, or marks what was supposed
             told = replace(
                 request, text=said.text, speaker=said.speaker, history=(), idempotency_key=said.write_key()
@@ -139,9 +122,16 @@ def _catch_up(runtime: ChatRuntime, request: TurnRequest, previous: Said, *, jus
         _chat(runtime, asked)
 
 
-def _run(runtime: ChatRuntime, request: TurnRequest, said: Said, kept: str | None, *, alone: bool) -> Taken:
+def _run(
+    runtime: ChatRuntime,
+    request: TurnRequest,
+    utterance: Utterance,
+    said: Said,
+    kept: str | None,
+    *,
+    alone: bool,
+) -> Taken:
     """What a repeat tells is kept out of the new turn, or the log would hold it past an erasure."""
-    utterance = understand(request, runtime.journal.models)
     if not utterance.keeps:
         return Taken(_chat(runtime, request), repeated=kept is not None)
     memory = _memory(runtime, request.space, kept)
@@ -153,36 +143,7 @@ def _run(runtime: ChatRuntime, request: TurnRequest, said: Said, kept: str | Non
     erased = kept not in (None, NO_MEMORY) and memory is None
     if utterance.asks and not (erased and utterance.grants):
         return Taken(_chat(runtime, replace(request, text=utterance.asks, remember=False)), repeated=True)
-    return Taken(_without_turn(runtime, request, ERASED if erased else NOTED, kept), repeated=True)
-
-
-def _without_turn(runtime: ChatRuntime, request: TurnRequest, surface: str, kept: str | None) -> TurnResult:
-    verdict = GateVerdict(fired=False, reason=None, score=0)
-    result = TurnResult("", request.session or "", "noted", surface, None, (), verdict, "", 0)
-    if not may_call("noted", runtime.config):
-        return result
-    context = _context(runtime, request)
-    lines = [
-        Citation(
-            *(item.memory_id, item.ref, item.quote, item.speaker, item.at, item.space, None),
-            *(item.title, item.section, item.url),
-        )
-        for item in context.items
-        if item.memory_id != kept and item.role != "assistant"
-    ]
-    prompt = build_prompt(request, context.text, None, runtime.config)
-    return replace(result, prompt=prompt, briefing=tuple(lines))
-
-
-def _context(runtime: ChatRuntime, request: TurnRequest) -> Context:
-    return runtime.context(
-        request.text,
-        space=request.space,
-        session=request.session,
-        speaker=request.speaker,
-        also_read=request.also_read,
-        max_tokens=min(runtime.config.llm_evidence_tokens, MOST_TOKENS),
-    )
+    return Taken(without_turn(runtime, request, ERASED if erased else NOTED, kept), repeated=True)
 
 
 @contextmanager
@@ -220,7 +181,3 @@ def _was_continued(runtime: ChatRuntime, space: str, session: str | None) -> boo
 
 def _chat(runtime: ChatRuntime, request: TurnRequest) -> TurnResult:
     return runtime.chat(**{field.name: getattr(request, field.name) for field in fields(request)})
-
-
-def _hash(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:32]

@@ -14,6 +14,7 @@ from api.openai import history, jobs, wrappers
 from api.openai.addressing import header, name_in, space_of
 from api.openai.completions import Completion
 from api.openai.content import Events, job_reply, with_sources, without_additions
+from api.openai.said import chained
 from api.openai.schemas import ChatMessageIn, CompletionIn, CompletionOut, ModelList, ModelOut
 from runtime.llm.calls import Call
 from runtime.llm.prompt import ChatMessage, stand_in, text_of
@@ -78,21 +79,21 @@ async def _turn(
     if taken.result.turn_id:
         services.metrics.observe_turn(taken.result)
     after_tool = call.conversation[-1]["role"] in ("tool", "function")
-    keep_reply = remember and (after_tool or not taken.repeated)
+    keep_reply = remember and not taken.private and (after_tool or not taken.repeated)
     events = services.realizer.voice(taken.result, call, space=space, remember=keep_reply)
     return with_sources(events, call, listing=services.config.openai_list_sources)
 
 
 def _take(request: TurnRequest, call: Call, services: Services) -> history.Taken:
     """Runs on a worker thread, since a long history takes a while to hash."""
-    said = history.chained(_user_messages(call.conversation, services), request.session)
+    said = chained(_user_messages(call.conversation, services), request.session)
     digest = stand_in(call.conversation, [each.text for each in said]) if services.realizer.upstream else ()
     request = replace(request, text=said[-1].text, speaker=said[-1].speaker, history=digest)
     return history.take_turn(services.runtime, request, said)
 
 
 def _user_messages(conversation: Sequence[ChatMessage], services: Services) -> list[tuple[str, str | None]]:
-    found = []
+    found: list[tuple[str, str | None]] = []
     for index, message in enumerate(conversation):
         if message["role"] != "user":
             continue

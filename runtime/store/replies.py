@@ -48,13 +48,14 @@ class LlmReplies:
 
         That memory is erased with any that the session had touched by then. For a turn that an erasure has
         already reached, nothing is stored. A reply that may hold another space's words stays with its turn:
-        as a memory, it would show them to every key of this space.
+        as a memory, it would show them to every key of this space. So does one to a message that was off the
+        record, which it may repeat.
         """
         turn = self.log.turns.get(space, turn_id)
         if turn is None or turn.erased or turn.reply:
             return None
-        config = self.settings.current()
-        remember = remember and not self._drew_on_others(space, turn)
+        config, private = self.settings.current(), turn.request and turn.request.get("private")
+        remember = remember and not private and not self._drew_on_others(space, turn)
         memory = Memory(
             new_id("mem"),
             text,

@@ -153,9 +153,11 @@ class TurnRecorder:
         started = time.perf_counter()
         request, setup = scene.request, self.settings.setup(scene.config)
         result = replace(decision.result, memory_id=scene.told.id if scene.told else None)
+        asked = request_record(request) | {"offset": offset_of(scene.at)}
+        asked |= {"private": True} if scene.utterance.voice == "private" else {}
         turn = LoggedTurn(
             *(scene.turn_id, scene.session, basis.session.epoch, in_utc(scene.at), setup, result.memory_id),
-            *(basis.reads, request_record(request) | {"offset": offset_of(scene.at)}, result_record(result)),
+            *(basis.reads, asked, result_record(result)),
             prompted=result.prompt is not None,
             author=viewer().key_id,
             carried=basis.session.carried,

@@ -114,3 +114,13 @@ def test_erasing_an_uncited_line_of_the_briefing_takes_the_prompt_and_the_reply(
     assert trace["erased"] and "Saab" not in str(trace)
     assert not turns.prompt(chat.space, reply["turn_id"])
     assert {memory["text"] for memory in chat.memories()} == {STAIRS, DOG}
+
+
+@under("pass")
+def test_no_reply_that_may_repeat_what_was_off_the_record_is_remembered(chat, upstream):
+    private = "Off the record, please don't store this. I have diabetes. What should I eat?"
+    upstream.play(*[Say(["With diabetes, eat oats."])] * 3)
+    chat.http.post(f"{chat.path}/chat", json={"text": private}).raise_for_status()
+    chat.send(private)
+    assert chat.send(private, "And for lunch?")["content"] == "With diabetes, eat oats."
+    assert {memory["text"] for memory in chat.memories()} == {STAIRS, DOG, CAR}
