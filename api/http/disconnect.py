@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, Coroutine
 from contextlib import aclosing, suppress
 from typing import Any, TypeVar
 
-from fastapi.responses import StreamingResponse
+from fastapi.sse import EventSourceResponse
 from starlette.types import Receive, Scope, Send
 
 from api.http.errors import HttpError
@@ -37,12 +37,12 @@ async def _disconnect(receive: Receive) -> None:
         pass
 
 
-class EventStream(StreamingResponse):
+class EventStream(EventSourceResponse):
     """Server-sent events whose source is closed when the client leaves, also while it is silent."""
 
-    def __init__(self, events: AsyncGenerator[str]) -> None:
+    def __init__(self, events: AsyncGenerator[bytes]) -> None:
         unbuffered = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
-        super().__init__(events, headers=unbuffered, media_type="text/event-stream")
+        super().__init__(events, headers=unbuffered)
         self._events = events
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -7,6 +7,8 @@ from collections.abc import AsyncGenerator, Mapping
 from contextlib import aclosing
 from typing import Any
 
+from fastapi.sse import format_sse_event
+
 from api.http.errors import error_body
 from api.openai.content import Events
 from api.openai.schemas import TurnDetails
@@ -43,17 +45,17 @@ class Completion:
         body = {"object": "chat.completion", "choices": [choice], "usage": self._usage()}
         return {**self._head, **body, "fieldwalk": self._details()}
 
-    async def stream(self, *, usage: bool) -> AsyncGenerator[str]:
+    async def stream(self, *, usage: bool) -> AsyncGenerator[bytes]:
         """Returns once the reply has begun, since an error until then can still have a status of its own."""
         chunks = self._chunks(usage)
         await anext(chunks)
         return chunks
 
-    async def _chunks(self, usage: bool) -> AsyncGenerator[str]:
+    async def _chunks(self, usage: bool) -> AsyncGenerator[bytes]:
         """The upstream's finish reason is held back, because the sources follow its last token."""
         async with aclosing(self._gather()) as deltas:
             delta = await anext(deltas, None)
-            yield ""
+            yield b""
             yield self._chunk([_choice({"role": "assistant", "content": ""})])
             try:
                 while delta:
@@ -66,7 +68,7 @@ class Completion:
         yield self._chunk([_choice({}, finish_reason=self._finish_reason())], fieldwalk=self._details())
         if usage:
             yield self._chunk([], usage=self._usage())
-        yield "data: [DONE]\n\n"
+        yield format_sse_event(data_str="[DONE]")
 
     async def _gather(self) -> AsyncGenerator[Delta]:
         async with aclosing(self._events):
@@ -77,7 +79,7 @@ class Completion:
                     self._deltas.append(event)
                     yield event
 
-    def _chunk(self, choices: list[dict[str, Any]], **fields: Any) -> str:
+    def _chunk(self, choices: list[dict[str, Any]], **fields: Any) -> bytes:
         return _event({**self._head, "object": "chat.completion.chunk", "choices": choices, **fields})
 
     def _content(self) -> str:
@@ -115,5 +117,5 @@ def _choice(
     return {"index": 0, "delta": delta, "logprobs": logprobs, "finish_reason": finish_reason}
 
 
-def _event(body: Mapping[str, Any]) -> str:
-    return f"data: {json.dumps(body, separators=(',', ':'))}\n\n"
+def _event(body: Mapping[str, Any]) -> bytes:
+    return format_sse_event(data_str=json.dumps(body, separators=(",", ":")))
