@@ -20,15 +20,15 @@ def check_metadata(metadata: object, param: str = "metadata") -> None:
     check_type(metadata, Mapping | None, param, "a dict")
 
 
-def as_list(values: Iterable[T], param: str) -> list[T]:
+def as_tuple(values: Iterable[T], param: str) -> tuple[T, ...]:
     """A string can be iterated too, but nobody means its letters."""
     if isinstance(values, str) or not isinstance(values, Iterable):
         raise InvalidInputError(f"{param}: expected a list, not {type(values).__name__}", param=param)
-    return list(values)
+    return tuple(values)
 
 
-def as_messages(messages: Iterable[Message]) -> list[Message]:
-    listed = as_list(messages, "messages")
+def as_messages(messages: Iterable[Message]) -> tuple[Message, ...]:
+    listed = as_tuple(messages, "messages")
     for number, message in enumerate(listed):
         where = f"messages[{number}]"
         check_type(message, Message, where, "a Message")

@@ -6,6 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
 
+from runtime.arguments import as_tuple
 from runtime.config import RuntimeConfig
 from runtime.field.scale import scale_of
 from runtime.keeping import Keeping
@@ -63,7 +64,7 @@ class ChatRuntime(Keeping):
             speaker,
             at,
             remember,
-            tuple(also_read),
+            as_tuple(also_read, "also_read"),
             idempotency_key,
             tuple(history),
             ask,
@@ -102,9 +103,8 @@ class ChatRuntime(Keeping):
     ) -> Context:
         """The briefing that the session's next turn would get: ungated, and without side effects."""
         budget = check_budget(max_tokens)
-        request = TurnRequest(
-            text, space, session, speaker, at, also_read=tuple(also_read), ask=True, filter=filter
-        )
+        others = as_tuple(also_read, "also_read")
+        request = TurnRequest(text, space, session, speaker, at, also_read=others, ask=True, filter=filter)
         with self.journal.open_scene(request) as scene:
             turn = Turn(scene)
             return as_context(turn.brief(turn.generate(turn.commit_ingest(scene.utterance)), budget))
@@ -123,10 +123,9 @@ class ChatRuntime(Keeping):
         filter: Filter | None = None,
     ) -> list[list[Recalled]]:
         """What each query would retrieve as the session's next turn: ungated, and without side effects."""
-        asked = TurnRequest(
-            "", space, session, speaker, at, also_read=tuple(also_read), ask=True, filter=filter
-        )
-        return [self._recall(replace(asked, text=query), k, walk) for query in queries]
+        others = as_tuple(also_read, "also_read")
+        asked = TurnRequest("", space, session, speaker, at, also_read=others, ask=True, filter=filter)
+        return [self._recall(replace(asked, text=query), k, walk) for query in as_tuple(queries, "queries")]
 
     def close(self) -> None:
         self.journal.close()

@@ -119,24 +119,27 @@ def test_an_argument_of_the_wrong_kind_is_refused_by_name(memory, space):
     [id_] = memory.remember(FERRIES[:1], space=space)
     assert refusal(memory.update, id_, {"text": "Tea."}, space=space) == ("invalid_input", "text")
     assert refusal(memory.update, id_, metadata="sea", space=space) == ("invalid_input", "metadata")
+    assert refusal(memory.recall, "ferry", space=space) == ("invalid_input", "queries")
+    for call in (memory.chat, memory.context):
+        assert refusal(call, "Who sails?", space=space, also_read="port") == ("invalid_input", "also_read")
     assert refusal(memory.put_fact, "gate", 7741, space=space) == ("invalid_input", "value")
     assert refusal(lambda: memory.list(space=space, order="latest")) == ("invalid_input", "order")
 
 
 def test_an_update_keeps_the_id_and_the_place(memory, space):
     ids = memory.remember(FERRIES, space=space)
-    updated = memory.update(ids[0], "The ferry sails at dawn.", space=space)
+    updated = memory.update(ids[0], "The ferry sails at dusk.", space=space)
     assert (updated.id, updated.at, updated.metadata) == (ids[0], MARCH, FERRIES[0].metadata)
     assert not any("noon" in hit.text for hit in memory.recall(["noon"], space=space)[0])
-    assert "dawn" in memory.chat("When does the ferry sail?", space=space).surface
+    assert "dusk" in memory.chat("When does the ferry sail?", space=space).surface
     assert memory.update(ids[0], metadata={}, space=space).text == updated.text
     assert [each.id for each in memory.list(space=space)] == ids
     assert [each.ref for each in memory.list(space=space, filter={"metadata": {"topic": "sea"}})] == ["c"]
     history = memory.history(ids[0], space=space)
     assert [(each.text[-5:], bool(each.metadata), bool(each.replaced_at)) for each in history] == [
         ("noon.", True, True),
-        ("dawn.", True, True),
-        ("dawn.", False, False),
+        ("dusk.", True, True),
+        ("dusk.", False, False),
     ]
     assert refusal(memory.update, ids[0], space=space) == ("invalid_input", "text")
     assert refusal(memory.update, ids[0], " ", space=space) == ("empty_text", "text")
