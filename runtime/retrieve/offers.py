@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from runtime.retrieve.sections import section_parts
-from runtime.retrieve.units import QUESTION_MARKS
+from runtime.retrieve.units import QUESTION_MARKS, unit_around
 from runtime.understand.reference import leans_back
 from runtime.understand.sentences import LONGEST_SENTENCE, sentence_spans
 from vault.field import Hit, Span
@@ -15,6 +15,7 @@ WHOLE_MESSAGE = 100
 FURTHER_SENTENCE = 3.5
 OFF_TOPIC = 1.0
 ASKING = 2.0
+ASIDE = 6.0
 LONG_PASSAGE = 250
 _PASSAGES = 4
 
@@ -37,10 +38,11 @@ class _Sentence:
     leans: bool
 
 
-def offers_of(hit: Hit, worth: float, wanted: Mapping[str, float]) -> Iterator[Offer]:
+def offers_of(hit: Hit, worth: float, wanted: Mapping[str, float], *, aside: bool = False) -> Iterator[Offer]:
     """None is worth more than the hit. `wanted` weighs the terms of the turn.
 
     A short message is offered whole, a long one by sentences, and a document by its author's units.
+    An assistant's reply offers its best unit too, unless it is an `aside`: then one sentence mostly does.
     """
     memory = hit.memory
     if memory.role == "document":
@@ -55,7 +57,10 @@ def offers_of(hit: Hit, worth: float, wanted: Mapping[str, float]) -> Iterator[O
         sentences = _sentences(memory.text[low : end + LONGEST_SENTENCE], start - low, end - low)
         for sentence, cost in zip(sentences, _costs(sentences, wanted), strict=True):
             span = low + sentence.start, low + sentence.end
-            yield Offer(hit, (span,), worth + score - hit.score - cost)
+            behind = hit.score - score + cost
+            whole = memory.role == "assistant" and not aside and not behind
+            choices = (unit_around(memory, *span), span) if whole else (span,)
+            yield Offer(hit, choices, worth - behind - ASIDE * (aside and behind > 0))
 
 
 def _costs(sentences: Sequence[_Sentence], wanted: Mapping[str, float]) -> list[float]:

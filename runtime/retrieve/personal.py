@@ -51,7 +51,9 @@ class PersonalAxis:
     gap: float
 
     def position(self, hit: Hit) -> float:
-        """From -0.5 for small talk to 0.5 for a personal fact. What no user said is at 0."""
+        """From -0.5 for small talk to 0.5 for a personal fact. Documents and stored facts are at 0."""
+        if hit.memory.role == "assistant":
+            return -0.5
         if hit.vector is None or hit.memory.role != "user" or hit.memory.title:
             return 0.0
         return min(max((float((hit.vector * self.direction).sum()) - self.middle) / self.gap, -0.5), 0.5)

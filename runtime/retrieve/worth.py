@@ -94,7 +94,8 @@ def best_offers(field: FieldState, hits: Sequence[Weighed], shelf: Shelf) -> Ite
     for place, (hit, worth) in enumerate(hits):
         while waiting and -waiting[0][0] >= worth:
             yield heapq.heappop(waiting)[2]
-        offers = list(offers_of(hit, worth, wanted))
+        aside = hit.memory.role == "assistant" and place > 0 and not field.about_assistant
+        offers = list(offers_of(hit, worth, wanted, aside=aside))
         for memory in (
             neighbours_of(hit.memory, shelf.vault_of(hit.memory)) if place < _WITH_NEIGHBOURS else ()
         ):

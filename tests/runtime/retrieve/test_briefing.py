@@ -121,3 +121,15 @@ def test_a_rare_word_of_the_best_hit_brings_the_messages_that_hold_it():
     later = "Rohit has left, and Meena took over."
     runtime = runtime_with("Rohit reviews my code.", *FILLER[:10], later, *FILLER[10:20])
     assert later in quotes(runtime.context("Who reviews my code?", max_tokens=130))
+
+
+def test_an_assistants_long_reply_takes_room_only_when_it_is_asked_about():
+    tips = "".join(f"\n{n}. Give Alex task number {n} to do well." for n in range(1, 7))
+    reply = Message(f"Here is how to mentor Alex:{tips}", role="assistant")
+    met = [
+        f"We went through chapter {n} of the manual today, and then we had lunch by the river."
+        for n in range(12)
+    ]
+    runtime = runtime_with("I mentor Alex, who is 21.", reply, *met)
+    assert runtime.context("Do I mentor Alex?", max_tokens=200).text.count("Give Alex") <= 1
+    assert tips in runtime.context("What did you suggest to mentor Alex?", max_tokens=200).text
