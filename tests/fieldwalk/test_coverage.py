@@ -3,11 +3,14 @@
 import inspect
 import json
 import re
+from dataclasses import is_dataclass
+from typing import get_args, get_origin, get_type_hints
 
 import pytest
 
 from fieldwalk import Client
 from fieldwalk.calls import HttpCall
+from fieldwalk.reports import Page
 
 # The iterators follow the cursor. The rest are other ways to say what `filter` and the file's own name say.
 LEFT_OUT = {"cursor", "progress", "name"}
@@ -68,3 +71,35 @@ def test_every_route_of_a_space_has_a_method_that_sends_all_its_inputs(described
             missing[f"{method.upper()} {path}"] = lacking if matching else "no method in fieldwalk/"
     assert len(routes) > 20
     assert missing == {}
+
+
+def dropped(kind, schema, schemas):
+    """The fields of a reply that the client's value for it lacks."""
+    schema = schemas[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema
+    if "items" in schema:
+        return dropped(get_args(kind)[0], schema["items"], schemas)
+    if get_origin(kind) is Page:
+        return dropped(list[get_args(kind)[0]], schema["properties"]["items"], schemas)
+    if not is_dataclass(kind):
+        return []
+    hints = get_type_hints(kind)
+    return [
+        lacking
+        for name, part in schema["properties"].items()
+        for lacking in (dropped(hints[name], part, schemas) if name in hints else [f"{kind.__name__}.{name}"])
+    ]
+
+
+def test_the_values_keep_every_field_of_the_replies(described):
+    schemas, lost, compared = described["components"]["schemas"], set(), 0
+    for call in calls(__file__):
+        for path, methods in described["paths"].items():
+            if call.gives and re.fullmatch(re.sub(r"\{\w+\}", "[^/]+", path), call.path):
+                reply = methods[call.method.lower()]["responses"]["200"]["content"]["application/json"][
+                    "schema"
+                ]
+                if call.under:
+                    reply = schemas[reply["$ref"].rpartition("/")[2]]["properties"][call.under]
+                lost, compared = lost | {*dropped(call.gives, reply, schemas)}, compared + 1
+    assert compared > 15
+    assert lost == set()
