@@ -43,3 +43,4 @@ with TemporaryDirectory() as folder, Client(os.environ["FIELDWALK_URL"]) as memo
     [dog] = memory.list(space="ada", filter={"metadata": {"agent_id": "vet"}, "session": "visit-1"})
     assert (hit.text, dog.text) == ("Lives in Oslo", "Has a dog called Biscuit")
     print("mem0's memories arrived")
+    old.vector_store.client.close()
