@@ -29,7 +29,7 @@ export function readingView({ question, operation, confidence, answer, working, 
     row("Operation", [h("code", operation), " ", h("span.muted", OPERATIONS[operation])]),
     row("Spans", spans.length > 0 && spans.map(({ text }) => [h("q", text), " "])),
     row("Working", working),
-    row("Answer", answer && h("strong", answer)),
+    row("Answer", answer ? h("strong", answer) : spans.length > 0 && h("span.muted", "none that is sure")),
     row("Confidence", spans.length > 0 && confidence.toFixed(2)),
   );
 }

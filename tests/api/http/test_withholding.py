@@ -60,6 +60,20 @@ def test_a_turn_shows_a_key_only_what_came_from_its_spaces(client):
     assert not any(turn["withheld"] for turn in listed(client, both))
 
 
+def test_the_reading_of_a_question_is_shown_only_with_its_spans(client):
+    both, alice = filled(client)
+    for space, key, value in (("alice", "door_code", "7741-K"), ("bob", "wifi_password", "Otter-5521")):
+        client.put(f"/v1/spaces/{space}/facts/{key}", json={"value": value}, headers=both)
+    asked = ask(client, both, "What is the door code and what is the wifi password?", also_read=["bob"])
+
+    def answers(key):
+        trace = client.get(f"{ALICE}/turns/{asked['turn_id']}", headers=key).json()
+        return [each["answer"] for each in trace["reading"]]
+
+    assert (answers(both), answers(alice)) == (["7741-K", "Otter-5521"], ["7741-K"])
+    assert "otter" not in everything(client, alice)
+
+
 def test_a_session_carries_no_words_to_a_key_that_may_not_read_them(client):
     both, alice = filled(client)
     ask(client, both, "Who is my gym trainer?", also_read=["bob"], session="s")
