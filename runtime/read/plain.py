@@ -1,6 +1,7 @@
 """Reading without the trained reader, or in a language that it cannot read: by shared words."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -25,6 +26,8 @@ from vault.terms import fold, terms
 
 NEAR_BEST = 2.5
 _SHORT_VALUE = 3
+_SORT_ASKED = re.compile(r"(?:what|which) (\w+)", re.IGNORECASE)
+_ALL_BUT_THE_SORT = 0.7
 RERANKER_SLACK = 2.0
 FOREIGN_SLACK = 1.5
 """Another language's endings and function words are unknown here, so less of it is ever covered."""
@@ -100,8 +103,14 @@ class PlainReading:
             return 1.0 if question.period or question.speakers else -8.0
         foreign = not (question.english and is_english(excerpt.text))
         across = self.closeness.get(excerpt.memory.id, 0.0) - 0.2 if foreign else 0.0
-        share = max(self.coverage.share(excerpt.terms.union(terms(context))), across)
+        share = max(self._share(excerpt.terms.union(terms(context))), across)
         return relevance_by_words(share) + FOREIGN_SLACK * (foreign and excerpt.text.count(" ") > 1)
+
+    def _share(self, found: frozenset[str]) -> float:
+        """The word after "what" names the sort of answer, which an answer seldom repeats: "it is green"."""
+        share, sort = self.coverage.share(found), _SORT_ASKED.match(self.question.text)
+        lacks_only_the_sort = sort and share and self.coverage.uncovered(found) == list(terms(sort[1]))
+        return max(share, _ALL_BUT_THE_SORT) if lacks_only_the_sort else share
 
     def _keys(self, excerpt: Excerpt, score: float) -> Iterator[Statement]:
         """Its sentence that shares most with the question, and those that add to that or lean on it."""
