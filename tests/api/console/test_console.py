@@ -25,7 +25,7 @@ def test_an_empty_server_offers_a_sample_whose_answers_can_be_inspected(page, se
     expect(details.locator(".card").first).to_contain_text("I have been ringing round all morning.")
     expect(details.locator(".walk")).to_contain_text("sailmaker")
     expect(details.locator(".timings")).to_contain_text("gate")
-    say(page, "What is the boiling point of mercury?")
+    say(page, "Where does Zyxqor live?")
     expect(details).to_contain_text("The gate fired")
     page.reload()
     expect(page.locator(".turn .badge")).to_have_text(["answered", "refused"])
