@@ -115,7 +115,7 @@ class PlainReading:
     def _keys(self, excerpt: Excerpt, score: float) -> Iterator[Statement]:
         """Its sentence that shares most with the question, and those that add to that or lean on it."""
         share, met, last = self.coverage.share, frozenset[str](), None
-        chosen = []
+        chosen: list[Statement] = []
         for each in sorted(excerpt.evidence, key=lambda each: -share(each.terms)):
             if not chosen or share(met | each.terms) > share(met):
                 chosen.append(each)
