@@ -85,9 +85,8 @@ class Turn:
         with self._stopwatch.stage("realize"):
             draft = drafts.answer(walk, findings, self.scene)
             if draft.evidence:
-                self.dialogue.attend(
-                    draft.answer, draft.evidence[0].text, [each.memory.id for each in draft.evidence]
-                )
+                best = draft.evidence[0]
+                self.dialogue.attend(draft.answer, best.text, [best.memory.id])
         return draft
 
     def note(self, field: FieldState) -> Draft:

@@ -12,7 +12,7 @@ from vault.field import Hit
 
 Scored = dict[str, tuple[Hit, float]]
 
-SEEN = 2.0
+SEEN = 1.0
 HOP = 2.5
 PLAIN_HOP = 6.0  # for a question that neither names a thing nor nests one in another
 SIBLING = 0.35
