@@ -7,18 +7,27 @@ from random import Random
 from training.episodes import Episode
 from training.examples import Example, LabelledTurn
 from training.near_misses import NearMisses
-from training.public import ASKING
+from training.generated import Generator
 from training.revisions import replacements, retractions
-from training.variations import by_name, retyped, reworded, with_older_value, without_evidence
+from training.variations import PREFIXED, by_name, retyped, reworded, with_older_value, without_evidence
 
 _TELLING = ("tell", "ask-tell", "request-tell")
 _ONE_LINE_SUFFICES = ("span", "none", "when", "since", "yes", "no", "quote", "advice", "diff", "between")
-_TIMES_AN_EPOCH = {"none": 0.55, "span": 0.8, "no": 0.85, "yes": 1.2, "when": 1.3, "count": 1.3, "list": 1.2}
-_TIMES_AN_EPOCH |= {"first": 1.5, "last": 1.5, "order": 2.0}
+_TIMES_AN_EPOCH = {
+    "none": 0.45,
+    "span": 0.7,
+    "no": 0.7,
+    "between": 0.8,
+    "since": 0.7,
+    "diff": 0.7,
+    "sum": 0.8,
+}
+_TIMES_AN_EPOCH |= {"first": 1.3, "last": 1.3, "order": 1.3}
 """Variations make more of "none", and the rarer operations need more practice."""
 _PUBLIC_SHARE = 0.03
-_REVISION_SHARE = 0.1
-_CROWDED_SHARE = 0.25
+_REVISION_SHARE = 0.05
+_GENERATED_SHARE = 0.42
+_CROWDED_SHARE = 0.15
 _CROWDED_CHARACTERS = 1150
 
 
@@ -44,13 +53,16 @@ class Corpus:
             for each in (*replacements(episode), *retractions(episode, random))
         ]
         public = _some(self.public_examples, _PUBLIC_SHARE * len(own), random)
-        return [*own, *_some(revisions, _REVISION_SHARE * len(own), random), *public]
+        generated = [Generator(random).example() for _ in range(int(_GENERATED_SHARE * len(own)))]
+        generated = [replace(each, question=retyped(each.question, random)) for each in generated]
+        return [*own, *_some(revisions, _REVISION_SHARE * len(own), random), *public, *generated]
 
     def labelled_turns(self, random: Random) -> list[LabelledTurn]:
         turns = [
             *self.turns,
-            *_some(self.public_turns, len(self.turns) / 8, random),
-            *_some(list(self._turns_of_episodes()), len(self.turns) / 2, random),
+            *_some(self.public_turns, len(self.turns) / 16, random),
+            *_some(list(self._told_in_episodes()), len(self.turns) / 3, random),
+            *(Generator(random).turn() for _ in range(len(self.turns) // 2)),
         ]
         return [replace(turn, text=retyped(turn.text, random)) for turn in turns]
 
@@ -66,19 +78,19 @@ class Corpus:
         if not crowded and example.operation in _ONE_LINE_SUFFICES:
             example = self._shortened(example, random)
         example, roll = reworded(example, random), random.random()
-        if roll < 0.13:
+        if roll < 0.08:
             example = without_evidence(example, random) or example
-        elif roll < 0.23:
+        elif roll < 0.18:
             example = with_older_value(example, random) or example
-        elif roll < 0.38 and (named := by_name(example, random, strangers[:3])):
+        elif roll < 0.29 and (named := by_name(example, random, strangers[:3])):
             return named
-        for line in strangers if crowded or random.random() < 0.3 else ():
+        for line in strangers if crowded or random.random() < 0.2 else ():
             example = _with_stranger(example, line, random)
         return replace(example, question=retyped(example.question, random))
 
     def _shortened(self, example: Example, random: Random) -> Example:
         """Without the lines that bear least on the question. They cost time and teach little."""
-        for _ in range(random.randint(1, 4)):
+        for _ in range(random.randint(2, 6)):
             kept = example.needed | {number - 1 for number in example.needed}
             spare = [number for number in range(len(example.lines)) if number not in kept]
             if len(spare) < 2:
@@ -87,19 +99,16 @@ class Corpus:
             example = example.without_line(min(spare, key=likeness.__getitem__))
         return example
 
-    def _turns_of_episodes(self) -> Iterator[LabelledTurn]:
+    def _told_in_episodes(self) -> Iterator[LabelledTurn]:
+        """A message that answers a question has told something."""
         for episode in self.episodes:
-            told = {number for asked in episode.questions for number in asked.messages}
-            yield from (
-                LabelledTurn(asked.text, ASKING)
-                for asked in episode.questions
-                if " " in asked.text and episode.family not in ("documents", "manuals", "plain")
-            )
-            if episode.family not in ("documents", "manuals", "friends", "guards", "plain"):
-                lines = (episode.messages[number] for number in sorted(told))
-                yield from (
-                    LabelledTurn(line, _TELLING) for line in lines if not line.startswith("assistant:")
-                )
+            told = sorted({number for asked in episode.questions for number in asked.messages})
+            for line in (episode.messages[number] for number in told):
+                if episode.family != "guards" and len(line) < 110 and not PREFIXED.match(line):
+                    yield LabelledTurn(
+                        line,
+                        _TELLING if "?" in line or line[0].islower() else ("tell", "request-tell", "paste"),
+                    )
 
 
 def _with_stranger(example: Example, line: str, random: Random) -> Example:

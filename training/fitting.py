@@ -98,7 +98,7 @@ def _steps(corpus: Corpus, tokenizer: Tokenizer, random: Random) -> list[list[li
     batches: list[list[Target]] = [[]]
     for target in sorted(targets, key=lambda each: len(each.layout.ids)):
         # Short examples count as longer, or a batch of them would outweigh the rest of its step.
-        if (len(batches[-1]) + 0.5) * max(len(target.layout.ids), 40) > _BATCH_TOKENS:
+        if (len(batches[-1]) + 0.5) * max(len(target.layout.ids), 30) > _BATCH_TOKENS:
             batches.append([])
         batches[-1].append(target)
     random.shuffle(batches)

@@ -11,7 +11,7 @@ from training.examples import Example
 _THING = re.compile(
     r"(?:what|who|when|where)(?:'s|s| is| was) ((?:my|our|the) [\w' -]+?)(?: called)?\??", re.I
 )
-_RETRACTIONS = (DATA / "retractions.txt").read_text(encoding="utf-8").splitlines()
+RETRACTIONS = (DATA / "retractions.txt").read_text(encoding="utf-8").splitlines()
 
 
 def replacements(episode: Episode) -> Iterator[Example]:
@@ -37,12 +37,12 @@ def retractions(episode: Episode, random: Random) -> Iterator[Example]:
     """A question about a thing becomes its retraction. One that names nothing takes back the last line."""
     for asked in episode.questions:
         if asked.operation in ("span", "none") and (thing := _THING.fullmatch(asked.text)):
-            wording = random.choice([each for each in _RETRACTIONS if "{}" in each]).format(thing[1])
+            wording = random.choice([each for each in RETRACTIONS if "{}" in each]).format(thing[1])
             operation = "list" if asked.marks else "none"
             yield Example(wording, episode.messages, operation, (*asked.earlier, *asked.marks), None)
     if random.random() < 0.25:
         lines = episode.messages[: random.randint(1, 3)]
-        wording = random.choice([each for each in _RETRACTIONS if "{}" not in each])
+        wording = random.choice([each for each in RETRACTIONS if "{}" not in each])
         yield Example(wording, lines, "list", (Mark(len(lines) - 1, WHOLE_MESSAGE),), None)
 
 
