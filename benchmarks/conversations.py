@@ -55,7 +55,9 @@ def main() -> None:
             wrong = sum(short for missed in found for short, _ in missed)
             passed = sum(not missed for missed in found)
             rows.append([path.stem, f"{passed} of {len(found)}", checks, sum(map(len, found)), wrong])
-    print_table(["file", "conversations as expected", "replies checked", "missed", "with a short answer"], rows)
+    print_table(
+        ["file", "conversations as expected", "replies checked", "missed", "with a short answer"], rows
+    )
 
 
 if __name__ == "__main__":
