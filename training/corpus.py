@@ -6,8 +6,8 @@ from random import Random
 
 from training.episodes import Episode
 from training.examples import Example, LabelledTurn
-from training.near_misses import NearMisses
 from training.generated import Generator
+from training.near_misses import NearMisses
 from training.revisions import replacements, retractions
 from training.variations import PREFIXED, by_name, retyped, reworded, with_older_value, without_evidence
 

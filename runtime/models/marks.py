@@ -8,7 +8,7 @@ from runtime.models import layout
 from runtime.models.layout import OPERATIONS, Layout, Operation
 from vault.records import Vector
 
-_STARTS_TRIED = 24
+_STARTS_TRIED = 40
 _HOPELESS = -9.0
 
 

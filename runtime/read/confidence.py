@@ -1,18 +1,22 @@
-"""Which marks an operation takes, and the chance that its answer is right."""
+"""Which marks an operation takes, the chance that there are grounds, and the chance that the answer is right."""
 
 import json
 import math
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
+from typing import Literal
 
 from runtime.models.marks import Mark, Marking
+from runtime.retrieve.coverage import meets
+from runtime.understand.phrasing import LIGHT_TERMS
+from vault.terms import terms
 
 SEVERAL = ("list", "count", "sum", "first", "last", "order", "advice", "quote")
 PAIRED = ("diff", "between")
-WEIGHTS: Mapping[str, float] = json.loads(
+WEIGHTS: Mapping[str, Mapping[str, float]] = json.loads(
     files("runtime.read").joinpath("confidence.json").read_text("utf-8")
 )
-"""A logistic model over `signs`, fitted by training/calibration.py."""
+"""Two logistic models over `signs`, fitted by training/calibration.py."""
 
 _FAR = 7.0
 
@@ -25,34 +29,39 @@ def taken(marking: Marking) -> Sequence[Mark]:
     return marks[: max(sum(mark.odds > 0 for mark in marks), fewest)]
 
 
-def signs(marking: Marking) -> dict[str, float]:
-    """How sure the reader is of grounds and of the operation, and how clear its marks stand of the rest."""
+def signs(marking: Marking, question: str, lines: Sequence[str]) -> dict[str, float]:
+    """How sure the reader is, how clear its marks stand of the rest, and how much of the question they meet."""
     chosen = taken(marking)
     rest = marking.marks[len(chosen) :]
-    weakest = min((mark.odds for mark in chosen), default=-_FAR)
-    rival = rest[0].odds if rest else -_FAR
-    kind = (
-        "several"
-        if marking.operation in SEVERAL + PAIRED
-        else "verdict"
-        if marking.operation in ("yes", "no")
-        else "one"
-    )
+    weakest, rival = (each[place].odds if each else -_FAR for each, place in ((chosen, -1), (rest, 0)))
+    operation = marking.operation
+    kind = "several" if operation in SEVERAL + PAIRED else "verdict" if operation in ("yes", "no") else "one"
+    asked = set(terms(question)) - LIGHT_TERMS
+    met = _met(asked, " ".join(lines[mark.line] for mark in chosen))
     return {
         "bias": 1.0,
-        marking.operation: 1.0,
+        operation: 1.0,
         "grounds": _clipped(_logit(marking.grounds)),
+        "strongest": _clipped(chosen[0].odds if chosen else -_FAR),
         f"{kind}: operation": _clipped(_logit(marking.chance)),
         f"{kind}: weakest": _clipped(weakest),
         f"{kind}: lead": math.log(0.1 + _clipped(weakest - rival)),
         f"{kind}: rival": _clipped(rival),
         "replaced": _clipped(max((marking.earlier[mark.line] for mark in chosen), default=0.0)),
+        "met by the marks": met,
+        "all met": float(met > 0.95),
+        "met by any line": _met(asked, " ".join(lines)),
     }
 
 
-def confidence(marking: Marking) -> float:
-    logit = sum(WEIGHTS.get(name, 0.0) * value for name, value in signs(marking).items())
+def chance_of(what: Literal["grounds", "right"], found: Mapping[str, float]) -> float:
+    logit = sum(WEIGHTS[what].get(name, 0.0) * value for name, value in found.items())
     return (1 + math.tanh(logit / 2)) / 2
+
+
+def _met(asked: set[str], text: str) -> float:
+    found = set(terms(text))
+    return sum(meets(term, found) for term in sorted(asked)) / len(asked) if asked else 0.5
 
 
 def _logit(chance: float) -> float:

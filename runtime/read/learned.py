@@ -6,12 +6,12 @@ from datetime import datetime
 
 from runtime.models.marks import Mark, Marking
 from runtime.models.reader import TrainedReader
-from runtime.read.confidence import confidence, taken
+from runtime.read.confidence import SEVERAL, chance_of, signs, taken
 from runtime.read.excerpts import Excerpt, Excerpts
 from runtime.read.finding import MOST_QUOTES, Finding, as_cited, oldest_first
 from runtime.read.operands import Operand, operand_of
 from runtime.read.operations import Answer, work_out
-from runtime.read.periods import is_of_the_time, names_a_time
+from runtime.read.periods import is_background, is_of_the_time, names_a_time
 from runtime.retrieve.statements import Statement
 from runtime.understand.question import Question
 from vault.terms import terms
@@ -23,6 +23,10 @@ GROUNDS_IN_A_DOCUMENT = 0.2
 SURE = 0.45
 """A short answer needs a confidence of `gate_strictness` to this power."""
 WORTH_A_QUOTE = -7.0
+FOCUS = 0
+SETTLED = 0.85
+HOPELESS = 0.1
+MAXC = None
 _NEEDS_ALL = ("list", "count", "sum", "first", "last", "order")
 _OF_A_TIME = ("span", "list", "count", "sum", "yes", "no")
 
@@ -34,6 +38,8 @@ class _Pass:
     lines: Sequence[Excerpt]
     marking: Marking
     marked: Sequence[Operand]
+    grounds: float
+    confidence: float
 
     @property
     def operands(self) -> list[Operand]:
@@ -51,13 +57,28 @@ class LearnedReading:
     now: datetime
 
     def find(self, excerpts: Excerpts) -> Finding:
-        question, read = self.question, self._read(excerpts.lines)
+        question = self.question
+        dated = names_a_time(question)
+        read = self._closely(excerpts.lines, question.timeless if dated and is_background(question) else "")
         found = self._conclude(read, excerpts.partial)
-        if names_a_time(question) and read.marking.operation in _OF_A_TIME:
-            timely = [each for each in read.lines if is_of_the_time(each, question, self.now)]
+        if dated and read.marking.operation in _OF_A_TIME:
+            timely = [each for each in excerpts.lines if is_of_the_time(each, question, self.now)]
             if found.reason or any(each.excerpt not in timely for each in read.operands):
                 return self._find_again(read, timely, excerpts.partial)
-        return self._disputed(found, read) or found
+        return self._disputed(found, excerpts.lines) or found
+
+    def _closely(self, lines: Sequence[Excerpt], wording: str) -> _Pass:
+        """Where a first pass is unsure, a second reads just the lines that it found likeliest."""
+        first = self._read(lines, wording)
+        if not FOCUS or len(lines) <= FOCUS or first.confidence > SETTLED or first.grounds < HOPELESS:
+            return first
+        several = first.marking.operation in SEVERAL
+        likely = list(dict.fromkeys(each.excerpt for each in first.marked))[: max(FOCUS + 2 * several, len(first.operands))]
+        best = max(lines, key=lambda each: each.worth)
+        second = self._read([each for each in lines if each in likely or each is best], wording)
+        same = [(e.sentence, e.span) for e in first.operands] == [(e.sentence, e.span) for e in second.operands]
+        confidence = (max if same and MAXC else min)(first.confidence, second.confidence)
+        return replace(second, grounds=(first.grounds + second.grounds) / 2, confidence=confidence if MAXC is not None else second.confidence)
 
     def _find_again(self, first: _Pass, timely: Sequence[Excerpt], partial: bool) -> Finding:
         """Where the lines of that time give nothing, one who may misremember the date gets quotes."""
@@ -69,43 +90,45 @@ class LearnedReading:
         return Finding(self.question, 0.0, "no_grounds") if recent or self.question.lasting else found
 
     def _read(self, lines: Sequence[Excerpt], wording: str = "") -> _Pass:
-        marking = self.reader.read(wording or self.question.asked, [each.text for each in lines])
+        asked, texts = wording or self.question.asked, [each.text for each in lines]
+        marking = self.reader.read(asked, texts)
         found = [
             (mark, operand_of(lines[mark.line], mark.start, mark.end, mark.odds)) for mark in marking.marks
         ]
         kept = list(_once_each([(mark, each) for mark, each in found if each], marking))
+        marking = replace(marking, marks=tuple(mark for mark, _ in kept))
+        seen = signs(marking, asked, texts)
         return _Pass(
-            lines, replace(marking, marks=tuple(mark for mark, _ in kept)), [each for _, each in kept]
+            lines, marking, [each for _, each in kept], chance_of("grounds", seen), chance_of("right", seen)
         )
 
     def _conclude(self, read: _Pass, partial: bool, may_answer: bool = True) -> Finding:
         marking, operands = read.marking, read.operands
         in_a_document = bool(operands) and read.marked[0].sentence.memory.role == "document"
         bar = self.strictness * (GROUNDS_IN_A_DOCUMENT if in_a_document else GROUNDS)
-        if not operands or marking.grounds < bar:
-            return Finding(self.question, marking.grounds, "no_support")
-        sureness = confidence(marking)
+        if not operands or read.grounds < bar:
+            return Finding(self.question, read.grounds, "no_support")
         found = Finding(
             self.question,
-            marking.grounds,
+            read.grounds,
             operation=marking.operation,
-            confidence=sureness,
+            confidence=read.confidence,
             operands=tuple(operands),
         )
         complete = not (partial and marking.operation in _NEEDS_ALL)
-        sure = may_answer and complete and sureness >= self.strictness**SURE
+        sure = may_answer and complete and read.confidence >= self.strictness**SURE
         if sure and (answer := work_out(marking.operation, operands, self.question, self.now)):
             cited = as_cited(each.sentence for each in operands)
             return replace(found, answer=answer, evidence=cited, superseded=_superseded(read))
         return replace(found, evidence=as_cited(_quotes(read, sure and marking.operation == "quote")))
 
-    def _disputed(self, found: Finding, read: _Pass) -> Finding | None:
+    def _disputed(self, found: Finding, lines: Sequence[Excerpt]) -> Finding | None:
         """A document and a remark that each give their own answer are both shown, and neither wins."""
-        written = [each for each in read.lines if each.memory.role == "document"]
-        said = [each for each in read.lines if each.memory.role == "user"]
+        written = [each for each in lines if each.memory.role == "document"]
+        said = [each for each in lines if each.memory.role == "user"]
         if not (written and said and found.operation in ("span", "yes", "no")):
             return None
-        one, other = (self._conclude(self._read(lines), partial=False) for lines in (written, said))
+        one, other = (self._conclude(self._read(each), partial=False) for each in (written, said))
         if not (one.score > 0.5 < other.score and one.evidence and other.evidence):
             return None
         values = [work_out(each.operation, each.operands, self.question, self.now) for each in (one, other)]
@@ -126,13 +149,18 @@ def _once_each(marked: Sequence[tuple[Mark, Operand]], marking: Marking) -> Iter
 
 
 def _quotes(read: _Pass, only_marked: bool) -> list[Statement]:
-    """The likeliest sentences. What bears on a request goes by that order, and all else by time."""
-    likely = {(each.excerpt, each.sentence): None for each in read.marked if each.odds > WORTH_A_QUOTE}
-    chosen = {(each.excerpt, each.sentence): None for each in read.marked[: len(read.operands)]}
-    quotes = list(chosen if only_marked else chosen | likely)[:MOST_QUOTES]
+    """What was marked, then the likeliest sentence of other memories.
+
+    What bears on a request goes by that order, and all else by time.
+    """
+    chosen = read.marked[: len(read.operands)]
+    quotes = dict.fromkeys((each.excerpt, each.sentence) for each in chosen)
+    for each in () if only_marked else read.marked:
+        if each.odds > WORTH_A_QUOTE and all(each.excerpt is not excerpt for excerpt, _ in quotes):
+            quotes[each.excerpt, each.sentence] = None
     if read.marking.operation == "advice":
-        return [sentence for _, sentence in quotes[: max(len(chosen), 3)]]
-    return oldest_first(quotes)
+        return [sentence for _, sentence in quotes][: min(max(len(chosen), 3), MOST_QUOTES)]
+    return oldest_first(list(quotes)[:MOST_QUOTES])
 
 
 def _superseded(read: _Pass) -> tuple[tuple[Statement, Statement], ...]:

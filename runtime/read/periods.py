@@ -16,6 +16,12 @@ def names_a_time(question: Question) -> bool:
     return question.period is not None and not _UP_TO_NOW.search(question.text)
 
 
+def is_background(question: Question) -> bool:
+    """A month or a year seldom stands in the lines that it covers, so the reader is not to look for it."""
+    period = question.period
+    return period is not None and bool(question.terms) and period.end - period.start > _TOLD_LATER
+
+
 def is_of_the_time(excerpt: Excerpt, question: Question, now: datetime) -> bool:
     """By a date that it names, or else by when it was said."""
     period, memory = question.period, excerpt.memory
