@@ -8,13 +8,14 @@ from training.episodes import Episode
 from training.examples import Example, LabelledTurn
 from training.generated import Generator
 from training.near_misses import NearMisses
+from training.public import ASKING
 from training.revisions import replacements, retractions
 from training.variations import PREFIXED, by_name, retyped, reworded, with_older_value, without_evidence
 
-_TELLING = ("tell", "ask-tell", "request-tell")
+_HOLDING = ("ask-tell", "request-tell")
 _ONE_LINE_SUFFICES = ("span", "none", "when", "since", "yes", "no", "quote", "advice", "diff", "between")
 _TIMES_AN_EPOCH = {
-    "none": 0.45,
+    "none": 0.55,
     "span": 0.7,
     "no": 0.7,
     "between": 0.8,
@@ -26,8 +27,8 @@ _TIMES_AN_EPOCH |= {"first": 1.3, "last": 1.3, "order": 1.3}
 """Variations make more of "none", and the rarer operations need more practice."""
 _PUBLIC_SHARE = 0.03
 _REVISION_SHARE = 0.05
-_GENERATED_SHARE = 0.42
-_CROWDED_SHARE = 0.15
+_GENERATED_SHARE = 0.3
+_CROWDED_SHARE = 0.25
 _CROWDED_CHARACTERS = 1150
 
 
@@ -61,8 +62,8 @@ class Corpus:
         turns = [
             *self.turns,
             *_some(self.public_turns, len(self.turns) / 16, random),
-            *_some(list(self._told_in_episodes()), len(self.turns) / 3, random),
-            *(Generator(random).turn() for _ in range(len(self.turns) // 2)),
+            *_some(list(self._turns_of_episodes()), len(self.turns) / 3, random),
+            *(Generator(random).turn() for _ in range(len(self.turns) // 4)),
         ]
         return [replace(turn, text=retyped(turn.text, random)) for turn in turns]
 
@@ -99,16 +100,18 @@ class Corpus:
             example = example.without_line(min(spare, key=likeness.__getitem__))
         return example
 
-    def _told_in_episodes(self) -> Iterator[LabelledTurn]:
-        """A message that answers a question has told something."""
-        for episode in self.episodes:
+    def _turns_of_episodes(self) -> Iterator[LabelledTurn]:
+        """A message that answers a question has told something. Some of the questions come too."""
+        for episode in (
+            each for each in self.episodes if each.family not in ("guards", "documents", "manuals")
+        ):
             told = sorted({number for asked in episode.questions for number in asked.messages})
             for line in (episode.messages[number] for number in told):
-                if episode.family != "guards" and len(line) < 110 and not PREFIXED.match(line):
-                    yield LabelledTurn(
-                        line,
-                        _TELLING if "?" in line or line[0].islower() else ("tell", "request-tell", "paste"),
-                    )
+                if not PREFIXED.match(line):
+                    yield LabelledTurn(line, (*_HOLDING, *(() if line.endswith("?") else ("tell", "paste"))))
+            yield from (
+                LabelledTurn(each.text, ASKING) for each in episode.questions[:1] if len(each.text) > 20
+            )
 
 
 def _with_stranger(example: Example, line: str, random: Random) -> Example:

@@ -61,6 +61,12 @@ class Generator:
                         r"^((?:Can|Could|Will) .*)\.$", r"\1?", self._pick(_FORMS["keeping"]).format(inner)
                     ),
                 ),
+                (
+                    "ask",
+                    self._pick(_FORMS["lookups"]).format(
+                        self.random.choice((thing, self.random.choice(NAMES)))
+                    ),
+                ),
                 ("tell", self._say(_FORMS["clipped"], who, self._value(fact), self._value(fact))),
                 (
                     "tell",

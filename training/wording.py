@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from pathlib import Path
+from random import Random
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -11,6 +12,7 @@ from scipy.sparse import csr_matrix
 from runtime.understand import wording
 from runtime.understand.sentences import sentence_spans
 from training.episodes import episodes, is_held_out, labelled_turns
+from training.generated import Generator
 from training.logistic import fit_logistic
 from vault.terms import words
 
@@ -19,6 +21,7 @@ Example = tuple[str, bool, float]
 TARGET = Path(wording.__file__).with_suffix(".json")
 COMMON_WORDS = 400
 RIDGE = 1.0
+GENERATED = 1000
 EPISODE_QUESTION = 0.25
 """The weight of an episode's question. There are many, and nearly all are bare lookups."""
 _SMALLEST_WEIGHT = 0.04
@@ -57,8 +60,14 @@ def asking() -> Iterator[Example]:
             yield from ((text, False, EPISODE_QUESTION) for text in sentences if text.endswith("."))
 
 
-def withholding() -> Iterator[Example]:
-    yield from ((text, label == "private", 1.0 + (label == "private")) for label, text in labelled_turns())
+def doing(act: str) -> Iterator[Example]:
+    generator = Generator(Random(0))
+    made = ((turn.acts[0], turn.text) for turn in (generator.turn() for _ in range(GENERATED)))
+    yield from ((text, label == act, 1.0 + (label == act)) for label, text in (*labelled_turns(), *made))
+    messages = (
+        text for episode in episodes() if episode.family in ("lives", "wordy") for text in episode.messages
+    )
+    yield from ((text, False, EPISODE_QUESTION) for text in messages)
 
 
 def fit(name: str, examples: Sequence[Example], common: Set[str]) -> dict[str, float]:
@@ -80,7 +89,7 @@ def fit(name: str, examples: Sequence[Example], common: Set[str]) -> dict[str, f
 
 def main() -> None:
     sets = {"grants": list(granting()), "looks_up": list(looking_up())}
-    sets |= {"asks": list(asking()), "private": list(withholding())}
+    sets |= {"asks": list(asking()), "private": list(doing("private")), "retract": list(doing("retract"))}
     counts = Counter[str]()
     for text, _, weight in (each for examples in sets.values() for each in examples):
         counts.update(dict.fromkeys(words(text), weight))

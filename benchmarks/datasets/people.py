@@ -25,7 +25,9 @@ class Question:
 
     def is_answered_by(self, answer: str) -> bool:
         def holds(phrase: str) -> bool:
-            end = r"\b" if len(phrase) <= 3 else ""  # "no" is not in "November", nor "2" in "2026"
+            end = (
+                r"\b" if phrase.isdigit() or phrase == "no" else ""
+            )  # "no" is not in "November", nor "2" in "2026"
             return bool(re.search(rf"(?<!\w){re.escape(phrase)}{end}", answer, re.IGNORECASE))
 
         return any(map(holds, self.any)) and all(map(holds, self.all)) and not any(map(holds, self.none))

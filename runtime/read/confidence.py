@@ -45,7 +45,7 @@ def signs(marking: Marking, question: str, lines: Sequence[str]) -> dict[str, fl
         "strongest": _clipped(chosen[0].odds if chosen else -_FAR),
         f"{kind}: operation": _clipped(_logit(marking.chance)),
         f"{kind}: weakest": _clipped(weakest),
-        f"{kind}: lead": math.log(0.1 + _clipped(weakest - rival)),
+        f"{kind}: lead": math.log(0.1 + _clipped(max(weakest - rival, 0))),
         f"{kind}: rival": _clipped(rival),
         "replaced": _clipped(max((marking.earlier[mark.line] for mark in chosen), default=0.0)),
         "met by the marks": met,

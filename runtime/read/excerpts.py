@@ -10,7 +10,7 @@ from runtime.retrieve.statements import Statement, statements_in
 from runtime.shelf import Shelf
 from runtime.understand.acts import VOICE
 from runtime.understand.question import Question
-from runtime.understand.wording import asks_by_wording, chance_that, grants
+from runtime.understand.wording import asks_by_wording, chance_that
 from vault.index.subjects import full_title
 from vault.records import Memory
 from vault.terms import fold, terms
@@ -19,13 +19,12 @@ ROOM = 1000
 """Characters, which the reader's time follows."""
 MOST_EXCERPTS = 12
 WHOLE = 200
-REACH = 9.0
-"""How far below the best offer's worth another may lie."""
 _LONGEST_TITLE = 100
 _MOST_MISFITS = 3
 _ALIKE = 6
 _ENDS = 2
 _SURELY = 0.95
+_HARDLY_GRANTS, _MAY_GRANT = 0.03, 0.4
 _PUTS_A_CLAIM = re.compile(
     r"(?:^|[,;:] ?(?:so |and |but )?)(?:is|are|was|were) (?:my|our)\b| whether\b", re.IGNORECASE
 )
@@ -82,10 +81,10 @@ class Excerpts:
 def excerpts_of(question: Question, offers: Iterable[Offer], asker: str | None, shelf: Shelf) -> Excerpts:
     """`offers` come best first."""
     taken: dict[str, Excerpt] = {}
-    room, misfits, least = ROOM, 0, None
+    room, misfits = ROOM, 0
     for offer in offers:
         memory, known = offer.hit.memory, taken.get(offer.hit.memory.id)
-        if misfits > _MOST_MISFITS or (least is not None and offer.worth < least):
+        if misfits > _MOST_MISFITS:
             break
         new = _excerpt(question, _sentences(offer), asker, offer.hit.order, offer.worth)
         if new is None or (not known and _asked_before(memory, taken.values())):
@@ -96,7 +95,6 @@ def excerpts_of(question: Question, offers: Iterable[Offer], asker: str | None, 
             misfits += 1
             continue
         taken[memory.id], room = new, room - cost
-        least = offer.worth - REACH if least is None and new.evidence else least
     ends = _ends(question, list(taken.values()), asker, shelf) if misfits else {}
     lines = dict(list(taken.items())[: max(len(taken) - len(ends), _ENDS)]) | ends
     shelf.touched.update((shelf.vault_of(each.memory).space, each.memory.id) for each in lines.values())
@@ -147,7 +145,8 @@ def _only_asks(sentence: Statement, question: Question) -> bool:
     repeats = len(asked & sentence.terms) > 0.7 * len(asked | sentence.terms)
     if repeats or not (sentence.asks or chance_that("asks", sentence.text) > _SURELY):
         return repeats and asks_by_wording(sentence.text)
-    return not (grants(sentence.text) and _without_claim(sentence).terms)
+    doubt = _HARDLY_GRANTS if len(sentence.memory.text) <= WHOLE else _MAY_GRANT
+    return chance_that("grants", sentence.text) < doubt or not _without_claim(sentence).terms
 
 
 def _without_claim(sentence: Statement) -> Statement:

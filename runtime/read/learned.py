@@ -20,7 +20,7 @@ GROUNDS = 1.0
 """The share of `gate_strictness` that the chance of any grounds must reach."""
 GROUNDS_IN_A_DOCUMENT = 0.2
 """A passage that turns out not to help costs its reader little, and a refusal sends them away."""
-SURE = 0.45
+SURE = 0.9
 """A short answer needs a confidence of `gate_strictness` to this power."""
 WORTH_A_QUOTE = -7.0
 FOCUS = 0
@@ -73,12 +73,20 @@ class LearnedReading:
         if not FOCUS or len(lines) <= FOCUS or first.confidence > SETTLED or first.grounds < HOPELESS:
             return first
         several = first.marking.operation in SEVERAL
-        likely = list(dict.fromkeys(each.excerpt for each in first.marked))[: max(FOCUS + 2 * several, len(first.operands))]
+        likely = list(dict.fromkeys(each.excerpt for each in first.marked))[
+            : max(FOCUS + 2 * several, len(first.operands))
+        ]
         best = max(lines, key=lambda each: each.worth)
         second = self._read([each for each in lines if each in likely or each is best], wording)
-        same = [(e.sentence, e.span) for e in first.operands] == [(e.sentence, e.span) for e in second.operands]
+        same = [(e.sentence, e.span) for e in first.operands] == [
+            (e.sentence, e.span) for e in second.operands
+        ]
         confidence = (max if same and MAXC else min)(first.confidence, second.confidence)
-        return replace(second, grounds=(first.grounds + second.grounds) / 2, confidence=confidence if MAXC is not None else second.confidence)
+        return replace(
+            second,
+            grounds=(first.grounds + second.grounds) / 2,
+            confidence=confidence if MAXC is not None else second.confidence,
+        )
 
     def _find_again(self, first: _Pass, timely: Sequence[Excerpt], partial: bool) -> Finding:
         """Where the lines of that time give nothing, one who may misremember the date gets quotes."""

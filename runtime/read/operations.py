@@ -92,7 +92,7 @@ def _when(operands: Sequence[Operand], question: Question, now: datetime) -> Ans
     if moment and (weekday := _WEEKDAY.match(operand.text)):
         return Answer(f"{weekday[1].title()} {moment.words}")
     if moment and (
-        not moment.stated or (not dates_in(operand.text, said) and not any(map(str.isdigit, operand.text)))
+        operand.span is None or (not dates_in(operand.text, said) and not any(map(str.isdigit, operand.text)))
     ):
         return Answer(moment.words)
     return _span(operands, question, now)

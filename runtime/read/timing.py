@@ -25,14 +25,14 @@ class Moment:
     words: str
     vagueness: float = 1
     rough: bool = False
-    stated: bool = True
 
 
 def time_marked(operand: Operand, question: str, now: datetime) -> Moment | None:
     """The time that marked time words name; without any words, the day on which it was said."""
     said, past = operand.sentence.memory.local, bool(_PAST.search(question))
     if operand.span is None:
-        return _day_said(said)
+        named = [each for each in dates_in(operand.sentence.text, said) if each.relative]
+        return _moment(named[0], said, None) if len(named) == 1 else _day_said(said)
     start, end = operand.span
     found = [each for each in dates_in(operand.sentence.text, said) if each.start < end and start < each.end]
     found = (
@@ -82,7 +82,7 @@ def _counted(count: int, unit: str) -> str:
 
 
 def _day_said(said: datetime) -> Moment:
-    return Moment(said, spell(said), stated=False)
+    return Moment(said, spell(said))
 
 
 def _moment(mention: DateMention, said: datetime, not_after: datetime | None) -> Moment:

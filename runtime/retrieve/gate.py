@@ -69,7 +69,8 @@ def ruled_out(question: Question, hits: Hits, shelf: Shelf) -> Reason | None:
     codes = _CODE.findall(question.text)
     if any(not vocabulary.has_word(code) for code in codes):
         return "unknown_name"
-    if question.names and not any(map(vocabulary.knows, question.names)):
+    names = [name for name in question.names if not name.isupper()]  # "GPS" names a kind of thing
+    if names and not any(map(vocabulary.knows, names)):
         return "unknown_name"
     if question.english and not question.speakers and open_pronoun(question.text):
         shares = sorted(_shares(question, hits, shelf), reverse=True)

@@ -20,12 +20,7 @@ SURE = 0.7
 IN_DOUBT = 0.25
 """Well below a half, since a fact that is lost costs more than a question that is kept."""
 
-_VOICES: dict[Act, Voice] = {
-    "private": "private",
-    "retract": "retracting",
-    "suppose": "supposed",
-    "paste": "pasted",
-}
+_NOT_AGAINST = 0.15
 _SURE_BY_WORDING = 0.85
 _SHORT_TURN = 240
 _LAST_SENTENCES = 3
@@ -73,7 +68,7 @@ def split_turn(text: str, models: Models) -> Utterance:
     texts = list(dict.fromkeys([opening, *(sentences[n][-_LONGEST_QUESTION:] for n in judged)]))
     found = dict(zip(texts, _acts(texts, models), strict=True))
     acts = {n: found[sentences[n][-_LONGEST_QUESTION:]] for n in judged}
-    voice = _voice(found[opening], acts.get(len(sentences) - 1, {}))
+    voice = _voice({each: found[each] for each in (opening, texts[-1])}, opening)
     asking = [n for n in judged if _asks(acts[n]) and not _is_quoted(voice, sentences, n)]
     if voice in ("private", "retracting"):  # "Can you forget that?" asks nothing
         asking = [n for n in asking if voice == "private" and n and sentences[n].endswith("?")]
@@ -116,10 +111,23 @@ def _by_wording(text: str) -> Chances:
     return {"ask-tell" if in_doubt or grants(text) else "ask": 1.0}
 
 
-def _voice(opening: Chances, last: Chances) -> Voice:
-    if last.get("private", 0) > SURE:
+def _voice(judged: Mapping[str, Chances], opening: str) -> Voice:
+    """To drop or retract a memory by mistake loses something, so the wording must agree with the reader."""
+    if any(
+        each.get("private", 0) > SURE and chance_that("private", text) > _NOT_AGAINST
+        for text, each in judged.items()
+    ):
         return "private"
-    return next((voice for act, voice in _VOICES.items() if opening.get(act, 0) > SURE), "own")
+    chances = judged[opening]
+    if chances.get("retract", 0) > SURE and chance_that("retract", opening) > _NOT_AGAINST:
+        return "retracting"
+    return (
+        "supposed"
+        if chances.get("suppose", 0) > SURE
+        else "pasted"
+        if chances.get("paste", 0) > SURE
+        else "own"
+    )
 
 
 def _is_quoted(voice: Voice, sentences: Sequence[str], number: int) -> bool:

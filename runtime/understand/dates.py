@@ -31,12 +31,12 @@ DAYS_IN = {"days": 1.0, "weeks": 7.0, "months": 30.44, "years": 365.25}
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.?"
 _ORDINAL = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>(?:1[5-9]|2[01])\d\d)"
-_WEEKDAY = rf"(?P<weekday>{'|'.join(_WEEKDAYS)}|tues|thurs|fri)"
+_WEEKDAY = rf"(?P<weekday>{'|'.join(_WEEKDAYS)}|mon|tues?|weds?|thu|thurs?|fri)"
 _SEASON = rf"(?P<season>{'|'.join(_SEASONS)})"
 _COUNT = rf"(?P<count>\d{{1,3}}|{'|'.join(sorted(_COUNTS, key=len, reverse=True))})"
 _DIRECTION = r"(?<!the )(?<!my )(?<!our )(?P<direction>last|this past|this coming|this|next)"
 _PAST_TENSE = re.compile(
-    r"\b(?:\w{2,}[^e\s]ed|was|were|had|did|went|got|took|met|saw|made|bought|came|won|ran|left)\b"
+    r"\b(?:\w{2,}[^e\s]ed|was|were|had|did|went|got|took|met|saw|made|bought|came|won|ran|left|spoke|gave|blew|broke|began|sold|paid|lost|found|fell|flew|drove)\b"
 )
 
 
@@ -202,7 +202,7 @@ def _weekday(match: re.Match[str], today: datetime) -> Resolved:
     ahead = [each[:3] for each in _WEEKDAYS].index(match["weekday"].lower()[:3]) - today.weekday()
     direction = _DIRECTIONS[(match["direction"] or "this").lower()]
     if direction < 0 or (direction == 0 and _PAST_TENSE.search(match.string)):
-        return _day(today - (-ahead % 7 or 7 * abs(direction)) * _DAY)
+        return _day(today - (-ahead % 7 or 7) * _DAY)
     return _day(today + (ahead % 7 or 7 * direction) * _DAY)
 
 
@@ -234,7 +234,7 @@ _RULES = (
     _rule(rf"(?:{_DIRECTION}|on) {_WEEKDAY}(?! (?:morning|afternoon|evening|night)s)", _weekday, True),
 )
 _HINT = re.compile(
-    rf"\d|day|night|morrow|\b(?:last|this|next|ago|back|week|month|year|tues|thurs|fri"
+    rf"\d|day|night|morrow|\b(?:last|this|next|ago|back|week|month|year|tue|wed|thu|fri|mon"
     rf"|{'|'.join(m[:3] for m in _MONTHS)})",
     re.IGNORECASE,
 )

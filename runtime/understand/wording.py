@@ -36,9 +36,10 @@ def grants(asks: str) -> bool:
     return chance_that("grants", asks) > _GRANTS_IN_DOUBT
 
 
-def chance_that(trait: Literal["asks", "grants", "looks_up", "private"], text: str) -> float:
+def chance_that(trait: Literal["asks", "grants", "looks_up", "private", "retract"], text: str) -> float:
     """`grants`: a question takes for granted something worth keeping. `looks_up`: a turn asks for something
-    that it was told, where others want help or only tell. `private`: it says not to keep what it tells."""
+    that it was told, where others want help or only tell. `private`: it says not to keep what it tells.
+    `retract`: it takes something back."""
     weights = _MODELS[trait]
     logit = sum(weights.get(feature, 0.0) for feature in sorted(features_of(text, _COMMON)))
     return (1 + math.tanh(logit / 2)) / 2

@@ -30,8 +30,7 @@ def test_other_ingestion_settings_give_the_vault_they_would_have_built(sqlite_st
     config, log = scene.config, sqlite_store.log()
     models = load_models(config)
     assert (
-        all(expected)
-        and shape(PastSpace(log, "default", config, models, list(overrides)).at(3)) == expected
+        all(expected) and shape(PastSpace(log, "default", config, models, list(overrides)).at(3)) == expected
     )
     assert shape(PastSpace(log, "default", config, models, []).at(3)) != expected
 
