@@ -19,7 +19,7 @@ from training.generated import Generator
 from training.logistic import fit_logistic
 
 TARGET = Path(confidence.__file__).with_suffix(".json")
-_NEAR_MISSES = (0, 3, 6)
+_NEAR_MISSES = (0, 5, 9)
 _GENERATED = 0.15
 _RIDGE = 1.0
 _QUOTING = ("advice", "quote")

@@ -25,7 +25,8 @@ _TIMES_AN_EPOCH = {
 }
 _TIMES_AN_EPOCH |= {"first": 1.3, "last": 1.3, "order": 1.3}
 """Variations make more of "none", and the rarer operations need more practice."""
-_PUBLIC_SHARE = 0.03
+_TIMES_A_FAMILY = {"friends": 2}
+_PUBLIC_SHARE = 0.05
 _REVISION_SHARE = 0.05
 _GENERATED_SHARE = 0.3
 _CROWDED_SHARE = 0.25
@@ -42,7 +43,11 @@ class Corpus:
 
     def examples(self, random: Random) -> list[Example]:
         """Each question about once, in a new setting every time."""
-        asked = [Example.of(episode, asked) for episode in self.episodes for asked in episode.questions]
+        asked = [
+            Example.of(episode, asked)
+            for episode in self.episodes
+            for asked in episode.questions * _TIMES_A_FAMILY.get(episode.family, 1)
+        ]
         own = [
             self._varied(each, random)
             for each in asked

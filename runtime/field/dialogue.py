@@ -129,7 +129,7 @@ class Dialogue:
         """The turn as one question. A turn that only tells stands in with its words."""
         if not parts:
             return Question(told, told, told, tuple(dict.fromkeys(terms(told))))
-        return parts[0] if len(parts) == 1 else self._question(" ".join(part.text for part in parts))
+        return parts[0] if len(parts) == 1 else self._question(" ".join(part.text for part in parts), told)
 
     def _read(
         self, utterance: Utterance, previous: str, focus: Sequence[Referent]
@@ -140,13 +140,13 @@ class Dialogue:
         for part in [utterance.asks] if utterance.single else parts_of(utterance.asks):
             resolved = resolve(part, previous, focus)
             leans |= not questions and resolved != part
-            questions.append(self._question(resolved))
+            questions.append(self._question(resolved, utterance.tells[-_ENDING:]))
             previous = questions[-1].text
             focus = merged(referents_in(previous), focus)
         return questions, leans
 
-    def _question(self, asks: str) -> Question:
-        return read_question(asks, self._speaker, self._now, self._vocabulary)
+    def _question(self, asks: str, told: str) -> Question:
+        return read_question(asks, self._speaker, self._now, self._vocabulary, told)
 
 
 def _starts_a_topic(question: Question, state: SessionState) -> bool:

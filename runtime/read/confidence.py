@@ -49,6 +49,7 @@ def signs(marking: Marking, question: str, lines: Sequence[str]) -> dict[str, fl
         f"{kind}: rival": _clipped(rival),
         "replaced": _clipped(max((marking.earlier[mark.line] for mark in chosen), default=0.0)),
         "met by the marks": met,
+        "length": sum(map(len, lines)) / 1000,
         "all met": float(met > 0.95),
         "met by any line": _met(asked, " ".join(lines)),
     }

@@ -91,15 +91,12 @@ def _acts(texts: Sequence[str], models: Models) -> list[Chances]:
 
 
 def _minding_the_mark(text: str, chances: Chances) -> Chances:
-    """Only a plain "can you note that ...?" tells in spite of its question mark."""
-    if (
-        text.endswith("?")
-        and not _asks(chances)
-        and chances["tell"] + chances["none"] > 0.5
-        and chances["tell"] < 0.8
-    ):
-        return {"ask-tell" if chances["tell"] > 0.5 else "ask": 1.0}
-    return chances
+    """ "Can you note that ...?" tells in spite of its question mark, if the wording agrees with the reader."""
+    if not text.endswith("?") or _asks(chances) or _chance(chances, "tell", "none", "paste") < 0.5:
+        return chances
+    if chances["tell"] > SURE and chance_that("asks", text) < 0.5:
+        return chances
+    return {"ask" if chances["none"] > 0.5 else "ask-tell": 1.0}
 
 
 def _by_wording(text: str) -> Chances:

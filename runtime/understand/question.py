@@ -66,13 +66,16 @@ class Question:
         return next((word for word in WORD.findall(self.text) if term in terms(word)), term)
 
 
-def read_question(asks: str, asker: str | None, now: datetime, vocabulary: Vocabulary) -> Question:
+def read_question(
+    asks: str, asker: str | None, now: datetime, vocabulary: Vocabulary, told: str = ""
+) -> Question:
+    """`told` is what the turn said before it asked."""
     english = is_english(asks)
     asked, called = with_speakers(" ".join(asks.split()), vocabulary)
     asked = respell(asked, vocabulary) if english else asked
     text = plain(asked)
     lowered = fold(text)
-    about_assistant = bool(_ASSISTANT.search(lowered))
+    about_assistant = bool(_ASSISTANT.search(f"{fold(told)} {lowered}"))
     speakers = [speaker for found in called.values() for speaker in found]
     if not speakers and asker and _FIRST_PERSON.search(lowered) and not about_assistant:
         speakers = [asker]
