@@ -24,6 +24,8 @@ _POSING = re.compile(
 )
 _UNFIT_FOR_A_LABEL = re.compile(r"[\s\[\]<>\x00-\x1f\x7f-\x9f]+")
 _LONGEST_SOURCE = 120
+# Most quotes name no relative date, and this is far cheaper than looking for every kind of date.
+_RELATIVE = re.compile(r"day|morrow|week|month|year|(?:last|this|next) |on (?:tues|thurs|fri)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +95,8 @@ def _quoted(memory: Memory, span: Span) -> _Quoted:
 def _quote(text: str, said: date | None) -> _Quoted:
     quotes = tuple(filter(None, map(str.strip, _POSING.split(text))))
     body = GAP.join(quotes)
-    notes = tuple(_calendar_notes(body, datetime.combine(said, time()))) if said else ()
+    dated = said and _RELATIVE.search(body.lower()) and datetime.combine(said, time())
+    notes = tuple(_calendar_notes(body, dated)) if dated else ()
     return _Quoted(quotes, notes, estimate_tokens(" ".join(["", body, *notes])))
 
 
@@ -121,5 +124,6 @@ def _day(moment: datetime) -> str:
     return f"{weekday(moment)} {spell(moment)}"
 
 
+@lru_cache(maxsize=1024)
 def _plain(name: str) -> str:
     return _UNFIT_FOR_A_LABEL.sub(" ", name[:_LONGEST_SOURCE]).strip()

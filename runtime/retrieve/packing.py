@@ -30,7 +30,7 @@ def pack(offers: Iterable[Offer], budget: int, superseded: Container[str]) -> li
         for span in offer.choices if taken else (*offer.choices, *_shortened(offer.choices[-1], memory.text)):
             longer = joined([*spans, span], memory.text)
             line = Line(hit.space, memory, longer, hit.order, worth, memory.id in superseded)
-            if (cost := tokens_of(line)) - paid <= budget and line.quotes:
+            if (cost := tokens_of(line)) - paid <= budget and memory.text[slice(*span)].strip():
                 taken[memory.id], budget = (line, cost), budget + paid - cost
                 said.add(wording)
                 break

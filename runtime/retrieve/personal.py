@@ -4,13 +4,13 @@ A request ("find me a flat") shares no word with the fact that bears on it ("I c
 budget leans toward such facts. Two fixed sets of sentences give that direction in any embedder's space.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
 from runtime.models import Embedder
 from runtime.models.embedders import unit
-from vault.field import Hit
-from vault.records import Vector
+from vault.records import Memory, Vector
 
 _PERSONAL = (
     "I can't eat gluten, it makes me ill.",
@@ -50,13 +50,13 @@ class PersonalAxis:
     middle: float
     gap: float
 
-    def position(self, hit: Hit) -> float:
-        """From -0.5 for small talk to 0.5 for a personal fact. Documents and stored facts are at 0."""
-        if hit.memory.role == "assistant":
-            return -0.5
-        if hit.vector is None or hit.memory.role != "user" or hit.memory.title:
-            return 0.0
-        return min(max((float((hit.vector * self.direction).sum()) - self.middle) / self.gap, -0.5), 0.5)
+    def positions(self, memories: Sequence[Memory], vectors: Vector) -> list[float]:
+        """From -0.5 for small talk, or an assistant's, to 0.5 for a personal fact. Documents are at 0."""
+        along = (((vectors * self.direction).sum(axis=1) - self.middle) / self.gap).clip(-0.5, 0.5)
+        return [
+            position if memory.role == "user" and not memory.title else -0.5 * (memory.role == "assistant")
+            for memory, position in zip(memories, along.tolist(), strict=True)
+        ]
 
 
 @cache

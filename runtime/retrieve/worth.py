@@ -5,6 +5,8 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import count
 
+import numpy as np
+
 from runtime.field import FieldState
 from runtime.field.rotation import rotate
 from runtime.models import Embedder
@@ -51,15 +53,29 @@ def weigh(
     recalled, personal = (helping + lookup * (asking - helping) for helping, asking in (RECALLED, PERSONAL))
     close = CLOSENESS_OF_OTHERS if field.speakers else CLOSENESS
 
+    near = _by_vector([hit for hit, _ in scored.values()], field, axis, close, personal) if axis else {}
+
     def worth(hit: Hit, score: float) -> float:
         length = math.log(min((len(hit.memory.text) + 1) / FULL_LENGTH, 1))
         total = recalled * score + LINKED * links.get(hit.memory.id, 0.0) + LENGTH * length
-        if hit.vector is None or axis is None:
-            return total + close * _USUAL_CLOSENESS
-        closeness = (float((hit.vector * field.F).sum()) - field.scale.floor) / field.scale.span
-        return total + close * closeness + personal * axis.position(hit)
+        return total + near.get(hit.memory.id, close * _USUAL_CLOSENESS)
 
     return _led_by(ranking, {key: (hit, worth(hit, score)) for key, (hit, score) in scored.items()})
+
+
+def _by_vector(
+    hits: Sequence[Hit], field: FieldState, axis: PersonalAxis, close: float, personal: float
+) -> dict[str, float]:
+    """What closeness and being personal add to each hit that has a vector."""
+    memories = [hit.memory for hit in hits if hit.vector is not None]
+    vectors = np.array([hit.vector for hit in hits if hit.vector is not None]).reshape(-1, len(field.F))
+    closeness = ((vectors * field.F).sum(axis=1) - field.scale.floor) / field.scale.span
+    return {
+        memory.id: close * near + personal * position
+        for memory, near, position in zip(
+            memories, closeness.tolist(), axis.positions(memories, vectors), strict=True
+        )
+    }
 
 
 def _led_by(ranking: Ranking, weighed: dict[str, Weighed]) -> list[Weighed]:
