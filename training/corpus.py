@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
+from runtime.models.layout import REPLACED
 from training.episodes import Episode
 from training.examples import Example, LabelledTurn
 from training.generated import Generator
@@ -59,8 +60,7 @@ class Corpus:
             for each in (*replacements(episode), *retractions(episode, random))
         ]
         public = _some(self.public_examples, _PUBLIC_SHARE * len(own), random)
-        generated = [Generator(random).example() for _ in range(int(_GENERATED_SHARE * len(own)))]
-        generated = [replace(each, question=retyped(each.question, random)) for each in generated]
+        generated = [self._generated(random) for _ in range(int(_GENERATED_SHARE * len(own)))]
         return [*own, *_some(revisions, _REVISION_SHARE * len(own), random), *public, *generated]
 
     def labelled_turns(self, random: Random) -> list[LabelledTurn]:
@@ -77,6 +77,32 @@ class Corpus:
         for line in self.near_misses.draw(example.question, example.lines, count, random):
             example = _with_stranger(example, line, random)
         return example
+
+    def _generated(self, random: Random) -> Example:
+        """At times under a speaker's name, or with its lines inside longer messages."""
+        example = Generator(random).example()
+        if random.random() < 0.15:
+            asides = (
+                random.choice(self.episodes).messages[0].split(". ")[0].rstrip(".") for _ in example.lines
+            )
+            lines = zip(asides, example.lines, strict=True)
+            padded = (
+                line
+                if PREFIXED.match(aside) or PREFIXED.match(line) or len(aside) > 60
+                else f"{aside}. {line}"
+                for aside, line in lines
+            )
+            example = replace(example, lines=tuple(padded))
+        if (
+            random.random() < 0.3
+            and example.operation != "list"
+            and not example.question.startswith(REPLACED)
+        ):
+            example = (
+                by_name(example, random, list(Generator(random).example().lines[: random.randint(0, 1)]))
+                or example
+            )
+        return replace(example, question=retyped(example.question, random))
 
     def _varied(self, example: Example, random: Random) -> Example:
         crowded = random.random() < _CROWDED_SHARE

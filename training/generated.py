@@ -190,11 +190,11 @@ class Generator:
         roll, told = self.random.random(), self._say(fact["told"], who, value)
         if real and roll < 0.35 and "harmless" in fact:
             return self._say(fact["harmless"], who, value)
-        if roll < 0.7 or who["I"] != "I":
+        if roll < 0.6 or who["I"] != "I":
             return self._say(fact["told"], self._other_than(who), value)
-        if roll < 0.8:
+        if roll < 0.68:
             return f"{self.random.choice(NAMES)}: {told}"
-        return self._pick(_FORMS["unreal" if roll < 0.88 else "pasted"]).format(
+        return self._pick(_FORMS["unreal" if roll < 0.78 else "pasted"]).format(
             told, n=self.random.choice(NAMES)
         )
 

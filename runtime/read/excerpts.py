@@ -28,6 +28,7 @@ _HARDLY_GRANTS, _MAY_GRANT = 0.03, 0.4
 _PUTS_A_CLAIM = re.compile(
     r"(?:^|[,;:] ?(?:so |and |but )?)(?:is|are|was|were) (?:my|our)\b| whether\b", re.IGNORECASE
 )
+_WE = re.compile(r"\b(?:we|our|us)\b", re.IGNORECASE)
 _SPACE = re.compile(r"\s")
 
 
@@ -73,9 +74,6 @@ class Excerpts:
 
     lines: tuple[Excerpt, ...]
     partial: bool = False
-
-    def only(self, kept: Iterable[Excerpt]) -> "Excerpts":
-        return replace(self, lines=tuple(kept))
 
 
 def excerpts_of(question: Question, offers: Iterable[Offer], asker: str | None, shelf: Shelf) -> Excerpts:
@@ -156,15 +154,19 @@ def _without_claim(sentence: Statement) -> Statement:
 
 
 def _label(memory: Memory, question: Question, asker: str | None) -> str:
-    """The asker's own lines have none. Without an asker, "I" is anyone."""
+    """Lines of the one whom the reader takes for "I" have none. Without an asker that is anyone, as "we" is."""
     if memory.role == "assistant":
         return "assistant: "
-    if memory.speaker:
-        own = fold(memory.speaker) == fold(asker) if asker else question.personal
-        if not own or question.called:
-            return f"{memory.speaker[:_LONGEST_TITLE]}: "
+    if memory.speaker and not _is_me(memory.speaker, question, asker):
+        return f"{memory.speaker[:_LONGEST_TITLE]}: "
     title = full_title(memory).replace("_", " ")[-_LONGEST_TITLE:]
     return f"[{title}] " if title else ""
+
+
+def _is_me(speaker: str, question: Question, asker: str | None) -> bool:
+    if question.called:
+        return False
+    return bool(_WE.search(question.text)) or (fold(speaker) == fold(asker) if asker else question.personal)
 
 
 def _joined(one: Excerpt, other: Excerpt) -> Excerpt:

@@ -27,6 +27,7 @@ FOCUS = 0
 SETTLED = 0.85
 HOPELESS = 0.1
 MAXC = None
+MIX = 0.5
 _NEEDS_ALL = ("list", "count", "sum", "first", "last", "order")
 _OF_A_TIME = ("span", "list", "count", "sum", "yes", "no")
 
@@ -84,7 +85,7 @@ class LearnedReading:
         confidence = (max if same and MAXC else min)(first.confidence, second.confidence)
         return replace(
             second,
-            grounds=(first.grounds + second.grounds) / 2,
+            grounds=MIX * second.grounds + (1 - MIX) * first.grounds,
             confidence=confidence if MAXC is not None else second.confidence,
         )
 

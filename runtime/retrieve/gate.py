@@ -46,7 +46,7 @@ def check(field: FieldState, shelf: Shelf, strictness: float, said: Utterance) -
 
     A request for help need share nothing with the facts that bear on it, so it always goes on.
     """
-    helping = said.request or said.grants or chance_that("looks_up", said.asks) < _SURELY_HELP
+    helping = said.request or chance_that("looks_up", said.asks) < _SURELY_HELP
     hits, *of_parts = shelf.recall_batch([field, *field.parts])
     if not hits:
         return GateCheck("no_grounds" if shelf.vocabulary.size else "empty", 0.0, field, hits)

@@ -104,7 +104,7 @@ def _by_wording(text: str) -> Chances:
         return {"private": 1.0}
     if not asks_by_wording(text):
         return {"tell": 1.0}
-    in_doubt = text.endswith(".") and chance_that("asks", text) < _SURE_BY_WORDING
+    in_doubt = chance_that("asks", text) < (_SURE_BY_WORDING if text.endswith(".") else 0.5)
     return {"ask-tell" if in_doubt or grants(text) else "ask": 1.0}
 
 

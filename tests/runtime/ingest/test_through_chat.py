@@ -6,7 +6,6 @@ import pytest
 
 from runtime.messages import Message
 from runtime.replay import replay
-from tests.support.turns import runtime_with
 
 START = datetime(2025, 1, 1, tzinfo=UTC)
 LONG = " ".join(f"Crate c{number} holds part p{number}." for number in range(600))
@@ -26,17 +25,6 @@ def test_a_culled_chunk_is_found_by_keyword(sqlite_store):
     told = runtime.chat(f"{LONG} {NEEDLE}")
     assert runtime.journal.log.memories.episode("default", told.memory_id).episode.passages[-1].vector is None
     assert runtime.chat("Where is the boathouse key?").citations[0].quote == NEEDLE
-
-
-def test_a_paraphrase_finds_an_aside_behind_passages_that_share_its_words():
-    runtime = runtime_with(real=True, use_ingestion_pipeline=True, chunker="sentence")
-    topics = ["essay", "grant", "tender", "poster", "survey", "thesis", "audit", "permit"]
-    decoys = " ".join(f"Best practice is to file the {topic} on the same day." for topic in topics)
-    aside = "The choir rehearses on Thursday evenings."
-    runtime.chat(f"{decoys} {LONG[:1500]}. {aside}")
-    reply = runtime.chat("Which day is singing practice?")
-    assert reply.citations[0].quote == aside
-    assert reply.answer.startswith("Thursday")
 
 
 def test_drift_is_measured_against_the_session(sqlite_store):

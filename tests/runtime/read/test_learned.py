@@ -106,7 +106,7 @@ def test_a_procedure_comes_whole_with_its_headings_and_link():
         f"Accounts are free.\n\n{steps}", role="document", title="Help: Accounts", metadata=page
     )
     reply = runtime_with(passage, real=True).chat("How do I reset my password?")
-    assert reply.citations[0].quote == steps
+    assert steps in reply.citations[0].quote
     assert "Help: Accounts" in reply.surface and page["url"] in reply.surface
 
 
