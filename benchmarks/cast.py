@@ -1,4 +1,8 @@
-"""Follow-up questions on a TREC CAsT file, with `unified_ingest` on and off, through the server."""
+"""Follow-up questions on a TREC CAsT file, with `unified_ingest` on and off, through the server.
+
+All passages are in one space, and each topic is one session. Before a follow-up is put to /chat, it is
+recalled with that session, and without it.
+"""
 
 from argparse import ArgumentParser
 from pathlib import Path

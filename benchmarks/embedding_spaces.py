@@ -1,6 +1,7 @@
 """`same-lm` against `foreign` embeddings on one LoCoMo conversation, and a learned map between the two.
 
-The map is a ridge regression from the LLM's vectors to the encoder's, fitted on the next conversation.
+The map is a ridge regression from the LLM's vectors to the encoder's, fitted on the next conversation with
+one untuned penalty. `llama-server` mean-pools the vectors of SmolLM2-135M-Instruct, at 8 bits.
 """
 
 import argparse

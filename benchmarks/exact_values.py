@@ -1,6 +1,9 @@
 """How often an exact value reaches a real LLM's reply, step by step from no memory to both prefix flags.
 
-Only the reply itself is scored, without the list of sources that the OpenAI route adds.
+Only the reply itself is scored, without the list of sources that the OpenAI route adds. Each fact is stored
+among six filler sentences, beside 100 filler memories. None has a `reserved_token`, and half have a
+`prefix_target`. Decoding is greedy, up to 40 tokens for each value asked. Co-recall asks for two facts at
+once and needs both. conda-forge's `llama.cpp` package has `llama-server`.
 """
 
 import argparse

@@ -1,6 +1,8 @@
 """The ingestion ablation: each rung is a server that differs from the one before only in its settings.
 
-Times are those of storing, as a ratio to the rung "single trace".
+Times are those of storing, as a ratio to the rung "single trace". "Truncated" embeds only a message's first
+window, and the rest keeps its keywords. Open the gate, with `--set gate_strictness=0`, so that the figures
+show what ingestion does.
 """
 
 import time

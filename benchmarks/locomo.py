@@ -1,4 +1,10 @@
-"""Recall, refusals and short answers on a LoCoMo file, through the server."""
+"""Recall, refusals and short answers on a LoCoMo file, through the server.
+
+Each conversation is a space, and each turn a memory with its speaker, session, date and photo caption. The
+baselines use the same embedder and terms, with the speaker's name in the text. Each question gets a new
+session. "Never told" asks category 4 with every third session left out, where the gold is wholly in those.
+To check null lift, add `--data DIR` and run `fieldwalk replay --data DIR --set unified_ingest=false`.
+"""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence

@@ -1,4 +1,7 @@
-"""Recall@5 on a 2WikiMultihopQA or MuSiQue file, with all its paragraphs in one space, through the server."""
+"""Recall@5 on a 2WikiMultihopQA or MuSiQue file, with all its paragraphs in one space, through the server.
+
+"Untitled" puts the title in front of the text, and sends no `title`.
+"""
 
 from argparse import ArgumentParser
 from pathlib import Path

@@ -1,6 +1,8 @@
 """Needles in one long chat turn: five lengths by five positions, asked in their own words and paraphrased.
 
-A needle counts as found if the first citation holds its value and the whole reply stays brief.
+A needle counts as found if the first citation holds its value and the whole reply stays brief. Many
+paraphrases share one content word with their needle, or none. The needles are off the filler's topics; one
+that is on topic would get no chunk of its own.
 """
 
 import time

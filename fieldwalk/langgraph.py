@@ -36,7 +36,13 @@ _ORDERINGS = {"$gt": operator.gt, "$gte": operator.ge, "$lt": operator.lt, "$lte
 
 class FieldwalkStore(BaseStore):
     """Each item is one memory. Its text is the value's strings, its `ref` the namespace and key, and its
-    metadata the item itself, with labels that let the server pick items before it ranks them."""
+    metadata the item itself, with labels that let the server pick items before it ranks them.
+
+    A query ranks an item by its strings, or by the paths in `index`; with `index=False` it comes last,
+    unscored. The server checks equality with a string, number or boolean. For `$gt`, `$gte`, `$lt`, `$lte`,
+    `$eq`, `$ne`, lists and nested objects the store lists the namespace, and `list_namespaces` lists the
+    whole space. `put` keeps the old value in the memory's history, and `delete` erases both.
+    """
 
     def __init__(self, memory: "Client | ChatRuntime", *, space: str = "langgraph") -> None:
         if isinstance(memory, AsyncClient):

@@ -22,7 +22,9 @@ def import_memories(
     """Store what mem0's `get_all()` returned, a space for each user, and return each space's ids.
 
     Nothing is stored unless every record can be read. mem0's id becomes the `ref`, so importing again adds
-    only what is new and updates what has changed.
+    only what is new and updates what has changed. Without a `user_id` the space is the `agent_id`, then the
+    `run_id`, then `default`. `run_id` becomes the session, `actor_id` the speaker, and `updated_at` or else
+    `created_at` the time. The rest, such as `agent_id`, `categories` and both times, joins the metadata.
     """
     if isinstance(dump, Mapping) and "results" not in dump:
         raise InvalidInputError("expected what get_all() returns: a list, or an object with `results`")

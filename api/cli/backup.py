@@ -1,6 +1,7 @@
 """Copy the whole store, as it stands at one instant, into a new folder. Safe beside a live server.
 
-The copy is a data folder: to restore it, run `fieldwalk serve --data FOLDER`.
+The copy is a data folder: to restore it, run `fieldwalk serve --data FOLDER`. Indexes are left out, and
+built again. No command opens the folder of a backup that did not finish.
 """
 
 from argparse import ArgumentParser, Namespace

@@ -2,9 +2,35 @@
 
 Reads text, Markdown, HTML, PDF, Word, PowerPoint, Excel, CSV, mail, the exports of ChatGPT, Claude, Slack and
 WhatsApp, OpenAI messages, ShareGPT and what `fieldwalk export` writes. Every file is checked before any is
-stored. Importing again adds nothing, and a changed document replaces its old passages.
+stored: a broken or encrypted one stores nothing and exits with 2. In a folder or a zip, a sound file with
+nothing to import is skipped and reported. Each file is one transaction, so after an interruption run the
+command again.
 
-Files go to a running server, or with --data straight into a data folder.
+Files go to a running server, where a large export is sent zipped and without its pictures. With --data or
+--database-url they go straight into the store, and max_body_bytes does not apply; pass its server's
+--profile, --config and --set too.
+
+What is read:
+  text, RST       headings are underlined; a file of an unknown kind that you name is read as text
+  Markdown        comments are left out, and front matter becomes metadata
+  HTML, DOCX      navigation, and hidden or struck text, are left out
+  PPTX            each slide with its notes and its charts' figures
+  PDF             tables are found by their rules or alignment; pages without text are reported
+  tables          a row is written as "name: Ada; role: surgeon"; there may be another delimiter, blank rows,
+                  titles above the header, a repeated header, a row of units, or no header
+  FAQs            are known by their column names or question marks; the question is the title
+  mail            a thread is a session; attachments and what a reply quotes are left out
+  chats           without system prompts, tool traffic, reasoning and pictures; ChatGPT's and Claude's by
+                  their live branch; Claude's attachments and projects become documents
+  message lists   `name` is the speaker, and `at`, `timestamp` or `created_at` the time
+  folders, zips   hidden files are ignored, and so are inner zips other than chats
+Text may be UTF-8, UTF-16, UTF-32, or in a common Windows or East Asian code page. A section of over 8,000
+characters is cut between its units, and a message over max_text_chars is stored in parts.
+
+What a citation carries, from the first that gives it:
+  title  front matter, the heading over the whole file, the file's properties, its name
+  at     front matter, a page's meta tags, the file's properties, the time of import
+  url    front matter, a page's canonical link, a FAQ's url column, --base-url
 """
 
 from argparse import ArgumentParser, Namespace

@@ -1,6 +1,7 @@
 """Make, list and revoke API keys, also beside a running server.
 
-From the first key on, every request needs one. A key is shown once; only its hash is stored.
+From the first key on, every request needs one. A key is shown once; only its SHA-256 is stored. Give the
+server's --data or --database-url. A change holds on every running replica when the command returns.
 
   fieldwalk keys create ops --admin
   fieldwalk keys create app --write --space 'user-*'

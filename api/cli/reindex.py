@@ -1,7 +1,8 @@
 """Embed every memory again with the configured embedder. Stop the servers first.
 
 Give it the settings that the server will run with, such as --set embedder=NAME. If it is interrupted, run it
-again: it carries on where it stopped.
+again: it carries on where it stopped, and no server starts until it has finished. Sessions keep their turns
+and lose their context, because a field belongs to one vector space.
 """
 
 from argparse import ArgumentParser, Namespace

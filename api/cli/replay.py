@@ -1,7 +1,27 @@
 """Rerun recorded turns against the memory as it stood at each one. Read-only, and safe beside a live server.
 
 Without --set, every turn runs under its recorded settings and must reproduce its trace hash. With --set,
-the report shows what those settings would have changed. No LLM is called.
+the report shows what those settings would have changed: turns newly refused, newly answered, reworded, or
+the same from other evidence. No LLM is called, so the replies shown are the extractive ones. --profile,
+--config and FIELDWALK_* supply only secrets: embedder=same-lm needs its key, and calls the upstream.
+
+The report of --json:
+  turns                 chat turns, those that only told something included
+  changed               turns whose hash differs, other than unverifiable ones
+  unverifiable          turns that differ with one of the excuses below
+  null_lift_violations  turns that unified_ingest alone changed, before their session's first refusal under
+                        either setting; counted when --set names that flag
+  differences           each of those turns, with both replies
+  recall_calls          before and after
+  latency_ms            before and after: the median of the turns that asked, without the time spent
+                        storing; the recorded figure includes whatever load the server was under
+
+A turn's excuse:
+  erasure  since its session began, something was erased from a space that the session read; or its prompt
+           or its session's start has expired
+  model    a model's files differ from the recorded ones, or the store has been reindexed
+  engine   it was recorded by other code: the log holds the release and a digest of runtime/ and vault/
+With --set, such a turn is also run under its own settings. If it reproduces there, it counts as changed.
 
 Exits 1 on a null-lift violation, or on any mismatch without --set that no erasure or upgrade explains.
 """

@@ -23,10 +23,12 @@ _SCHEMA = {
     "properties": {
         "metadata": {
             "type": "object",
+            "description": "Each top-level key must have that value, or be a list that holds it. Values "
+            'compare as JSON: 1 is 1.0, but not "1" or true. Null does not match a missing key.',
             "additionalProperties": _one_or_several("string", "number", "boolean", "null"),
         },
         **{name: _one_or_several("string") for name in FIELDS},
-        "since": {"type": "string", "format": "date-time"},
+        "since": {"type": "string", "format": "date-time", "description": "The first instant inside."},
         "until": {"type": "string", "format": "date-time", "description": "The first instant outside."},
     },
     "additionalProperties": False,

@@ -24,12 +24,18 @@ class Metrics:
         histogram = partial(Histogram, namespace="fieldwalk", registry=self.registry, buckets=SECONDS)
         self._turns = counter("turns", "Chat turns, by outcome.", ["outcome"])
         self._reasons = counter(
-            "gate_reasons", "Turns that the gate or the walk refused.", ["reason", "fired"]
+            "gate_reasons",
+            "Refused turns. `fired` is false where the gate let one pass.",
+            ["reason", "fired"],
         )
         self._recalls = counter("recall_calls", "Recall calls made by chat turns.")
         self._stages = histogram("stage_seconds", "Time in each stage of a turn.", ["stage"])
-        self._requests = counter("requests", "HTTP requests.", ["method", "route", "status"])
-        self._latency = histogram("request_seconds", "Time to answer a request.", ["method", "route"])
+        self._requests = counter(
+            "requests", "HTTP requests; `unrouted` if refused before routing.", ["method", "route", "status"]
+        )
+        self._latency = histogram(
+            "request_seconds", "Time to answer a request, queueing included.", ["method", "route"]
+        )
         self._flags = gauge("flag", "The behaviour flags in force: 1 is on.", ["flag"])
         gauge("queue_depth", "Requests waiting for a worker.").set_function(lambda: queue.waiting)
         gauge("workers_busy", "Workers running a request.").set_function(lambda: queue.running)

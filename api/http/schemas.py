@@ -12,10 +12,11 @@ from api.http.filters import FilterIn
 from api.http.limits import COUNTED, MAX_ITEMS, Instant, Label, Metadata, Name, Text, TopK
 from runtime.messages import Outcome
 
-IdempotencyKey = Annotated[
-    Name | None,
-    Header(alias="Idempotency-Key", description="A repeat with the same key and body gets the first reply."),
-]
+_REPEATS = """A repeat with the same key and body gets the first reply, and writes or erases nothing. Another
+body gets 409 `idempotency_key_reused`. If a memory involved has since been erased, the reply lacks its text;
+if the turn's session or space has, it is 409 `erased`. Keys count per space and never expire."""
+
+IdempotencyKey = Annotated[Name | None, Header(alias="Idempotency-Key", description=_REPEATS)]
 OptionalName = Annotated[Name | None, BeforeValidator(lambda name: None if name == "" else name)]
 """Empty stands for none, which is how forms and several HTTP clients send a missing value."""
 OtherSpaces = Annotated[tuple[Name, ...], MAX_ITEMS, COUNTED]
@@ -94,6 +95,7 @@ class CitationOut(ResponseBody):
 
 class GateOut(ResponseBody):
     fired: bool
+    """False for a refusal that came after the gate, from the reader."""
     reason: str | None
     """Why the gate, or the walk after it, refused."""
     score: float
@@ -111,7 +113,9 @@ class ChatOut(ResponseBody):
     """Best first; empty on a refusal."""
     gate: GateOut
     trace_hash: str
+    """What a replay of this turn must reproduce."""
     recall_calls: int
+    """How many recalls the turn took."""
     memory_id: str | None = None
     """The memory that this turn made."""
     realizer: Literal["extractive", "llm", "fallback"] = "extractive"
@@ -141,7 +145,9 @@ class MemoriesIn(RequestBody):
     items: Annotated[list[MessageIn], MAX_ITEMS, COUNTED]
     """In spoken order."""
     replace: StrictBool = False
-    """True makes each item the new version of the memory that has its `ref`, if one has."""
+    """True makes each item the new version of the memory that has its `ref`, if one has. The id and the place
+    stay, and every other field is the item's: without `at` it is dated now, unless nothing else changed. If
+    several memories have that `ref`, the write fails with 409 `ambiguous_ref`."""
 
 
 class UpdateIn(RequestBody):

@@ -3,6 +3,11 @@
 The protocol has no message ids, so messages are known by hashes, kept with the space. They hold no
 text and outlive erasure, which is why an erased message does not come back when it is resent.
 
+The same messages in the same order count as a retry. A repeated question is answered afresh. A repeated
+statement makes no turn, and its `turn_id` is null, unless it is sent with no history after a later one
+revised it: that changes the fact back. If a history arrives in no known session, its previous question is
+run as a turn first, so that a follow-up resolves.
+
 - `said:<text>`: the session in which this text was last sent, wherever it stood.
 - `turn:<chain>`: the session of the conversation whose user messages so far hash to `chain`.
 - `kept:<chain>`: that conversation's last message was stored; the value is its memory's id.

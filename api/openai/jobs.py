@@ -1,4 +1,8 @@
-"""Requests that a client makes on its own, such as for a title or a summary of a chat."""
+"""Requests that a client makes on its own, such as for a title or a summary of a chat.
+
+They are known by their wording, or by a non-empty `X-Fieldwalk-Task` header. They read and store no memory,
+and go to the LLM as they are. Without an LLM, a title is the chat's first words.
+"""
 
 import json
 import re

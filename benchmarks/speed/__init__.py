@@ -1,1 +1,1 @@
-"""Speed and scale. docs/performance.md has the commands and the figures."""
+"""Speed and scale. docs/benchmarks.md has the commands and the figures."""

@@ -1,4 +1,8 @@
-"""Recall, writes, whole turns and bulk import, in one run beside mem0, Chroma and a flat FAISS scan."""
+"""Recall, writes, whole turns and bulk import, in one run beside mem0, Chroma and a flat FAISS scan.
+
+Needs the `peers` extra. All systems use Fieldwalk's embedder, and take turns in five rounds. mem0 runs with
+`infer=False` on its default local store, without its keyword extra.
+"""
 
 from dataclasses import asdict
 from importlib.metadata import version

@@ -1,4 +1,7 @@
-"""Any number of memories from a LoCoMo file: its own turns first, then mixtures of them."""
+"""Any number of memories from a LoCoMo file: its own turns first, then mixtures of them.
+
+A mixture is the halves of two real turns, with a blend of real vectors. The questions are the file's own.
+"""
 
 import random
 from argparse import ArgumentParser

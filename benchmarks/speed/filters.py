@@ -1,4 +1,8 @@
-"""What a filter costs in one large space, and what an update does. Vectors are random, so no model runs."""
+"""What a filter costs in one large space, and what an update does. Vectors are random, so no model runs.
+
+Figures are medians of CPU time from one interleaved run. Above 30,000 passages, new text that changes a
+memory's number of passages, or lies among the space's first 1,024, has every vector's code made again.
+"""
 
 import random
 from argparse import ArgumentParser

@@ -1,4 +1,11 @@
-"""Mixed traffic from many clients on loopback: errors, lost writes, memory and throughput."""
+"""Mixed traffic from many clients on loopback: errors, lost writes, memory and throughput.
+
+The clients share the server's cores and use eight spaces, with `model_threads=1`. Half of the requests are
+questions, a third are writes, and the rest recall, list or delete. At the end the server is killed, and a new
+one lists what is stored. Resident memory grows with the new memories, and at first with caches of bounded
+size. The models' word vectors are mapped from disk and let go every five seconds, so they do not grow with
+the users' vocabulary.
+"""
 
 import random
 from collections import Counter

@@ -1,4 +1,9 @@
-"""Links revisions to what they replace, and repeats to one another."""
+"""Links revisions to what they replace, and repeats to one another.
+
+Recall shows only the newest of a chain of repeats. Each stays a memory with its own date, and a question
+that names that date finds it. A revision's link keeps a correction within reach after many newer messages
+have used the same words. Links are logged with the write, so restarts, replicas and replay see the same.
+"""
 
 from collections.abc import Sequence
 from itertools import pairwise

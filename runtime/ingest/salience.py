@@ -21,6 +21,7 @@ def pass_through(chunks: Sequence[str]) -> list[float]:
 
 
 def correction_marker(chunks: Sequence[str]) -> list[float]:
+    """1 if a sentence opens with "Actually", "No," or the like."""
     return [float(is_correction(chunk)) for chunk in chunks]
 
 

@@ -25,7 +25,9 @@ class ChunkSignal:
 class TurnDigest:
     """A message in a few numbers. Drift is over the survivors, the rest over all chunks.
 
-    `critic_prob_max` needs the vault, so it is 0 until `digest` fills it in.
+    `correction_fraction` is the share of chunks with a correction marker, and `novelty_spread` the standard
+    deviation of salience. `critic_prob_max` is the highest estimate that a chunk revises something stored.
+    It needs the vault, so it is 0 until `digest` fills it in.
     """
 
     chunks: int

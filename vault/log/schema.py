@@ -1,7 +1,21 @@
 """The stored format: an ordered list of migrations. A store's format is the number applied to it.
 
 Released migrations never change. Every table of user data is keyed by space first. Free text is stored
-as UTF-8 bytes, because PostgreSQL's text cannot hold NUL. docs/data.md describes the tables.
+as UTF-8 bytes, because PostgreSQL's text cannot hold NUL. Times are ISO 8601 in UTC. A memory's details, and
+a turn's request, hold the speaker's `offset` in seconds; format 1 had none, so its times stay in UTC.
+
+- `spaces`: each space's sequence number, and the numbers of its last change and erasure.
+- `memories`: text and details; passages as int32 triples (start, end, has a vector) and float32 vectors,
+  little-endian. `versions`: what an updated memory held before.
+- `events`: by sequence number, the ids that a write removed and the links that consolidation made.
+- `documents`: which imported document holds which passage, as hashes.
+- `turns`: request, result, trace, key and the number at which each space was read. `prompts`: what went to
+  an LLM.
+- `sessions`: each session's field, and the key and spaces that shaped it.
+- `mentions`: which turns recalled or used each memory, for erasure.
+- `receipts`: idempotency keys. `marks`: hashes that recognise resent history.
+- `setups`: each distinct set of settings, with engine and model versions and no secrets.
+- `flips`, `api_keys`, `meta`: flag history, hashed keys, and the format and the embedder.
 """
 
 from vault.errors import StorageError

@@ -6,8 +6,8 @@ file and needs as much free disk again. SQLite never reads the gap, so zeroing i
 a crash half way is harmless. Layout: https://www.sqlite.org/fileformat2.html
 
 Pages reach the file only through the write-ahead log, so sweeping those of each checkpoint keeps all of it
-clean. A stamp holds the file's size and time after the last sweep. If they differ, as after a crash or
-another program's checkpoint, the whole file is swept again, a step at each checkpoint.
+clean. A stamp, `log.sqlite-swept`, holds the file's size and time after the last sweep. If they differ, as
+after a crash or another program's checkpoint, the whole file is swept again, a step at each checkpoint.
 """
 
 import os

@@ -50,7 +50,8 @@ async def import_file(
     """Import a document, a table, a chat export, a zip of those, or what `fieldwalk export` wrote.
 
     Importing again adds nothing. A changed document replaces the one with the same `source`, which
-    defaults to its name. A broken file stores nothing.
+    defaults to its name. A broken file stores nothing. With `progress` the reply is JSON Lines, of which the
+    last is the result or an error.
     """
     if len(file) > 1:
         raise InvalidInputError("send one file a request, or a zip of several", param="file")

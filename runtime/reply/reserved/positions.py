@@ -1,4 +1,8 @@
-"""Which text a turn reserves, and whether a reply holds it."""
+"""Which text a turn reserves, and whether a reply holds it.
+
+The check covers a whole reserved token, and a snippet's codes, numbers and addresses; where it has none, one
+of its names. Superseded and erased values are never reserved, nor is the old value in "it is B-2, not A-1".
+"""
 
 import math
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,8 @@
-"""Cutting a short, verbatim snippet out of a sentence without splitting a value."""
+"""Cutting a short, verbatim snippet out of a sentence without splitting a value.
+
+A short sentence is its own snippet. A long one is cut around the question's words and the nearest value, or
+around a fact's target. A long target is ignored, since it would drag filler in.
+"""
 
 import re
 from collections.abc import Sequence

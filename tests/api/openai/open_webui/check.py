@@ -1,4 +1,9 @@
-"""Two people use a real Open WebUI over Fieldwalk, in Chromium. Exits with an error if memory goes wrong."""
+"""Two people use a real Open WebUI over Fieldwalk, in Chromium. Exits with an error if memory goes wrong.
+
+A fact told in one chat must be answered in another, the users must see nothing of each other, and titles,
+regeneration, an attachment and compaction must leave no false memory. Install Open WebUI in an environment
+of its own, then: python -m tests.api.openai.open_webui.check path/to/bin/open-webui
+"""
 
 import json
 import os
