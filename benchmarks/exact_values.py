@@ -23,9 +23,9 @@ from benchmarks.harness import print_table
 from benchmarks.llama import llama_server
 from runtime import ChatRuntime, RuntimeConfig
 from runtime.config.sources import apply_settings, parse_assignments
-from runtime.llm.calls import Call
-from runtime.llm.realizer import LlmRealizer, VoicedTurn
 from runtime.messages import Message, TurnResult
+from runtime.reply.llm.calls import Call
+from runtime.reply.llm.realizer import LlmRealizer, VoicedTurn
 from runtime.reply.reserved.values import holds
 
 DATA = tomllib.loads((Path(__file__).parent / "data" / "exact_values.toml").read_text(encoding="utf-8"))

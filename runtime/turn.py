@@ -6,7 +6,6 @@ from dataclasses import asdict
 from typing import Any
 
 from runtime.field import Dialogue, FieldState, SessionState
-from runtime.llm import build_prompt, may_call
 from runtime.messages import Citation, TurnResult
 from runtime.read.excerpts import excerpts_of
 from runtime.read.finding import Finding
@@ -14,6 +13,7 @@ from runtime.read.reading import read
 from runtime.read.retracting import retracted
 from runtime.reply import drafts
 from runtime.reply.drafts import Draft
+from runtime.reply.llm import build_prompt, may_call
 from runtime.retrieve import gate
 from runtime.retrieve.briefing import Briefing, brief, offers_for
 from runtime.retrieve.offers import Offer

@@ -13,9 +13,9 @@ from api.http.metrics import Metrics
 from api.http.work import WorkQueue
 from runtime.chat import ChatRuntime
 from runtime.config.sources import ResolvedConfig
-from runtime.llm.realizer import LlmRealizer
 from runtime.messages import TurnRequest, TurnResult
 from runtime.models import load_models
+from runtime.reply.llm.realizer import LlmRealizer
 from runtime.store import Journal
 from vault.log import Log
 

@@ -12,8 +12,8 @@ from fastapi.sse import format_sse_event
 from api.http.errors import error_body
 from api.openai.content import Events
 from api.openai.schemas import TurnDetails
-from runtime.llm.deltas import Delta
-from runtime.llm.realizer import VoicedTurn
+from runtime.reply.llm.deltas import Delta
+from runtime.reply.llm.realizer import VoicedTurn
 from runtime.reply.reserved.values import count_tokens
 from vault.errors import FieldwalkError
 

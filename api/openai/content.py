@@ -5,13 +5,13 @@ from contextlib import aclosing
 
 from api.openai import jobs
 from api.openai.formats import in_form, own_reply
-from runtime.llm.calls import Call
-from runtime.llm.deltas import Delta, UpstreamError
-from runtime.llm.prefill import unlabelled
-from runtime.llm.realizer import VoicedTurn
-from runtime.llm.rejections import RejectedError
-from runtime.llm.upstream import Upstream
 from runtime.messages import Citation
+from runtime.reply.llm.calls import Call
+from runtime.reply.llm.deltas import Delta, UpstreamError
+from runtime.reply.llm.prefill import unlabelled
+from runtime.reply.llm.realizer import VoicedTurn
+from runtime.reply.llm.rejections import RejectedError
+from runtime.reply.llm.upstream import Upstream
 from runtime.retrieve.origin import headings
 
 SOURCES = "\n\nSources:\n"

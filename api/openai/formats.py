@@ -3,8 +3,8 @@
 import json
 from dataclasses import replace
 
-from runtime.llm.calls import Call
-from runtime.llm.deltas import Delta
+from runtime.reply.llm.calls import Call
+from runtime.reply.llm.deltas import Delta
 
 
 def in_form(delta: Delta, call: Call) -> Delta:

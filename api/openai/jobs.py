@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 
 from api.openai.wrappers import typed
-from runtime.llm.prompt import ChatMessage, text_of
+from runtime.reply.llm.prompt import ChatMessage, text_of
 
 HEAD_CHARS = 600  # a job says what it wants before it quotes the conversation
 TITLE_WORDS = 6

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from runtime.chat import ChatRuntime
-from runtime.llm import build_prompt, may_call
 from runtime.messages import Citation, Context, GateVerdict, TurnRequest, TurnResult
+from runtime.reply.llm import build_prompt, may_call
 from runtime.retrieve.budget import MOST_TOKENS
 
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from runtime.config import RuntimeConfig
-from runtime.llm.declining import SIGNAL
 from runtime.messages import Outcome, ReservedPosition, TurnRequest
+from runtime.reply.llm.declining import SIGNAL
 from vault.log.mentions import text_key
 
 ChatMessage = Mapping[str, Any]

@@ -10,8 +10,8 @@ from typing import Any
 import httpx
 
 from runtime.config import RuntimeConfig
-from runtime.llm.deltas import Delta, UpstreamError, parse_delta
-from runtime.llm.rejections import REJECTING, rejection
+from runtime.reply.llm.deltas import Delta, UpstreamError, parse_delta
+from runtime.reply.llm.rejections import REJECTING, rejection
 
 FIRST_BACKOFF_SECONDS = 0.25
 LONGEST_WAIT_SECONDS = 20  # a user is waiting, and the extractive reply is ready

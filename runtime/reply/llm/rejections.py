@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from runtime.config import RuntimeConfig
-from runtime.llm.deltas import UpstreamError
+from runtime.reply.llm.deltas import UpstreamError
 from vault.errors import InvalidInputError
 
 REJECTING = (400, 413, 422)

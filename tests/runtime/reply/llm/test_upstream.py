@@ -6,8 +6,8 @@ from email.utils import format_datetime
 import pytest
 
 from runtime.config import RuntimeConfig
-from runtime.llm.deltas import UpstreamError
-from runtime.llm.upstream import Upstream
+from runtime.reply.llm.deltas import UpstreamError
+from runtime.reply.llm.upstream import Upstream
 from tests.support.upstream import Fail, Say, scripted_upstream
 
 

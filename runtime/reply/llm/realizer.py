@@ -8,13 +8,13 @@ from typing import Any, Literal
 
 import structlog
 
-from runtime.llm.calls import Call, ask
-from runtime.llm.deltas import Delta, UpstreamError
-from runtime.llm.prefill import prefill_text
-from runtime.llm.rejections import RejectedError
-from runtime.llm.settling import as_declined, as_voiced, is_declined
-from runtime.llm.upstream import Upstream
 from runtime.messages import ReservedPosition, TurnResult
+from runtime.reply.llm.calls import Call, ask
+from runtime.reply.llm.deltas import Delta, UpstreamError
+from runtime.reply.llm.prefill import prefill_text
+from runtime.reply.llm.rejections import RejectedError
+from runtime.reply.llm.settling import as_declined, as_voiced, is_declined
+from runtime.reply.llm.upstream import Upstream
 from runtime.reply.reserved.positions import lacking, lacking_names, shown
 from runtime.store import Journal
 from runtime.store.turn_records import citation_record

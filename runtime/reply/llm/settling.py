@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from runtime.llm.citing import rests_on
-from runtime.llm.declining import declines
 from runtime.messages import Citation, TurnResult
+from runtime.reply.llm.citing import rests_on
+from runtime.reply.llm.declining import declines
 
 DECLINED = "I have nothing that answers that."
 

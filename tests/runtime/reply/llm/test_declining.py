@@ -1,6 +1,6 @@
 import pytest
 
-from runtime.llm.declining import declines
+from runtime.reply.llm.declining import declines
 
 QUOTES = ["My dog is called Biscuit.", "I don't know how to swim."]
 

@@ -5,8 +5,8 @@ from contextlib import aclosing
 from dataclasses import replace
 from typing import Any
 
-from runtime.llm.deltas import Delta
 from runtime.messages import ReservedPosition
+from runtime.reply.llm.deltas import Delta
 
 LABEL = "On record: "
 VLLM_PARAMETERS = {"continue_final_message": True, "add_generation_prompt": False}

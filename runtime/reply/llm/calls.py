@@ -5,11 +5,11 @@ from contextlib import aclosing
 from dataclasses import dataclass, field
 from typing import Any
 
-from runtime.llm.deltas import Delta, UpstreamError
-from runtime.llm.prefill import continued, prefill_text, with_prefill
-from runtime.llm.prompt import ChatMessage, with_conversation
-from runtime.llm.upstream import Upstream
 from runtime.messages import TurnResult
+from runtime.reply.llm.deltas import Delta, UpstreamError
+from runtime.reply.llm.prefill import continued, prefill_text, with_prefill
+from runtime.reply.llm.prompt import ChatMessage, with_conversation
+from runtime.reply.llm.upstream import Upstream
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ import pytest
 
 from runtime import ChatRuntime, Message
 from runtime.config import RuntimeConfig
-from runtime.llm.prompt import stand_in, with_conversation
+from runtime.reply.llm.prompt import stand_in, with_conversation
 from runtime.retrieve.tokens import estimate_tokens
 from tests.support import MODEL_FREE
 

@@ -1,7 +1,7 @@
 import pytest
 
-from runtime.llm.citing import rests_on
 from runtime.messages import Citation
+from runtime.reply.llm.citing import rests_on
 from tests.support.statements import AT
 
 TOLD = {

@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from runtime.llm.deltas import Delta
-from runtime.llm.prefill import continued
+from runtime.reply.llm.deltas import Delta
+from runtime.reply.llm.prefill import continued
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,0 @@
-"""The LLM realizer. A turn builds the prompt; `runtime.llm.realizer` sends it once the turn is logged."""
-
-from runtime.llm.prompt import build_prompt, may_call
-
-__all__ = ["build_prompt", "may_call"]
