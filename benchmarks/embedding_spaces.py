@@ -14,8 +14,8 @@ import numpy as np
 from benchmarks.datasets import locomo
 from benchmarks.harness import print_table
 from benchmarks.llama import llama_server
+from fieldwalk.values import Message
 from runtime import ChatRuntime, RuntimeConfig
-from runtime.messages import Message
 from runtime.models import load_models
 from vault.records import Vector
 

@@ -21,9 +21,9 @@ from tqdm import tqdm
 
 from benchmarks.harness import print_table
 from benchmarks.llama import llama_server
+from fieldwalk.values import Message, TurnResult
 from runtime import ChatRuntime, RuntimeConfig
 from runtime.config.sources import apply_settings, parse_assignments
-from runtime.messages import Message, TurnResult
 from runtime.reply.llm.calls import Call
 from runtime.reply.llm.realizer import LlmRealizer, VoicedTurn
 from runtime.reply.reserved.values import holds

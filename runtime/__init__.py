@@ -6,8 +6,7 @@ The names below are the public Python surface; docs/python.md describes them.
 import os
 from typing import TYPE_CHECKING
 
-from runtime.config import RuntimeConfig
-from runtime.messages import (
+from fieldwalk.values import (
     Citation,
     Context,
     ContextItem,
@@ -17,6 +16,7 @@ from runtime.messages import (
     ReservedPosition,
     TurnResult,
 )
+from runtime.config import RuntimeConfig
 from vault.errors import FieldwalkError
 
 if TYPE_CHECKING:

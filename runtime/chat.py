@@ -6,16 +6,17 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
 
-from runtime.arguments import as_tuple
+from fieldwalk.values import Context, Filter, Recalled, TurnResult
 from runtime.config import RuntimeConfig
 from runtime.field.scale import scale_of
-from runtime.keeping import Keeping
-from runtime.messages import Context, Filter, Recalled, TurnRequest, TurnResult
 from runtime.models import load_models
 from runtime.retrieve.budget import DEFAULT_TOKENS, check_budget
 from runtime.retrieve.results import as_context, as_recalled
 from runtime.store import Journal, retry_on_conflict
+from runtime.store.arguments import as_tuple
+from runtime.store.keeping import Keeping
 from runtime.turn import Turn
+from runtime.understand.request import TurnRequest
 from vault.log import open_log
 
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from fieldwalk.values import TurnResult
 from runtime.config import RuntimeConfig
-from runtime.filters import to_selection
-from runtime.messages import TurnRequest, TurnResult
 from runtime.models import Models
 from runtime.understand.acts import Utterance
+from runtime.understand.filters import to_selection
+from runtime.understand.request import TurnRequest
 from vault.filtered import filtered
 from vault.records import Memory
 from vault.store import VaultStore

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from fieldwalk.values import Citation, TurnResult
 from runtime.field import Dialogue, FieldState, SessionState
-from runtime.messages import Citation, TurnResult
 from runtime.read.excerpts import excerpts_of
 from runtime.read.finding import Finding
 from runtime.read.reading import read
@@ -14,6 +14,7 @@ from runtime.read.retracting import retracted
 from runtime.reply import drafts
 from runtime.reply.drafts import Draft
 from runtime.reply.llm import build_prompt, may_call
+from runtime.reply.trace import describe_field, rounded, trace_hash
 from runtime.retrieve import gate
 from runtime.retrieve.briefing import Briefing, brief, offers_for
 from runtime.retrieve.offers import Offer
@@ -26,7 +27,6 @@ from runtime.scene import Decision, Scene
 from runtime.shelf import Shelf
 from runtime.stopwatch import Stopwatch
 from runtime.store.turn_records import citable
-from runtime.trace import describe_field, rounded, trace_hash
 from runtime.understand.acts import Utterance
 from runtime.understand.vocabulary import Vocabulary
 from vault.field import Hit

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, GetPydanticSchema, WithJsonSchema
 from pydantic_core import from_json
 
 from api.http.limits import Instant, Label, Metadata
-from runtime.messages import Filter
+from fieldwalk.values import Filter
 from vault.errors import InvalidInputError
 from vault.selection import FIELDS
 

@@ -11,8 +11,8 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field
 from pydantic_core import PydanticCustomError
 
-from runtime.clock import in_utc
 from runtime.config.server import ServerSettings
+from runtime.understand.clock import in_utc
 from vault.errors import InvalidInputError
 
 CONTROL = re.compile(r"[\x00-\x1f\x7f]")

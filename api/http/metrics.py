@@ -6,8 +6,8 @@ from functools import partial
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
 
 from api.http.work import WorkQueue
+from fieldwalk.values import TurnResult
 from runtime.config import FLAGS, RuntimeConfig
-from runtime.messages import TurnResult
 
 SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60)
 OUTCOMES = ("answered", "refused", "noted", "ungrounded")

@@ -10,7 +10,7 @@ from pydantic_core import PydanticCustomError
 
 from api.http.filters import FilterIn
 from api.http.limits import COUNTED, MAX_ITEMS, Instant, Label, Metadata, Name, Text, TopK
-from runtime.messages import Outcome
+from fieldwalk.values import Outcome
 
 _REPEATS = """A repeat with the same key and body gets the first reply, and writes or erases nothing. Another
 body gets 409 `idempotency_key_reused`. If a memory involved has since been erased, the reply lacks its text;

@@ -11,12 +11,13 @@ from api.http.keys import KeyRing
 from api.http.limits import Limits
 from api.http.metrics import Metrics
 from api.http.work import WorkQueue
+from fieldwalk.values import TurnResult
 from runtime.chat import ChatRuntime
 from runtime.config.sources import ResolvedConfig
-from runtime.messages import TurnRequest, TurnResult
 from runtime.models import load_models
 from runtime.reply.llm.realizer import LlmRealizer
 from runtime.store import Journal
+from runtime.understand.request import TurnRequest
 from vault.log import Log
 
 P = ParamSpec("P")

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from runtime.messages import Message
+from fieldwalk.values import Message
 from vault.errors import InvalidInputError
 
 

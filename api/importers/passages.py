@@ -12,7 +12,7 @@ from api.importers.decoding import storable
 from api.importers.links import link
 from api.importers.parcel import Entry
 from api.importers.reading import Options
-from runtime.messages import Message
+from fieldwalk.values import Message
 from runtime.retrieve.blocks import open_fence
 from runtime.retrieve.units import unit_spans
 

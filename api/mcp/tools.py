@@ -19,8 +19,9 @@ from api.http.routes.context import ContextOut, MaxTokens
 from api.http.schemas import ChatOut, MemoryOut, RecalledOut
 from api.http.services import Services
 from api.version import VERSION
-from runtime.messages import Message, TurnRequest
+from fieldwalk.values import Message
 from runtime.retrieve.budget import DEFAULT_TOKENS
+from runtime.understand.request import TurnRequest
 from vault.errors import FieldwalkError
 
 INSTRUCTIONS = (

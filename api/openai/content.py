@@ -5,7 +5,7 @@ from contextlib import aclosing
 
 from api.openai import jobs
 from api.openai.formats import in_form, own_reply
-from runtime.messages import Citation
+from fieldwalk.values import Citation
 from runtime.reply.llm.calls import Call
 from runtime.reply.llm.deltas import Delta, UpstreamError
 from runtime.reply.llm.prefill import unlabelled

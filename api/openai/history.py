@@ -22,10 +22,11 @@ from dataclasses import dataclass, fields, replace
 
 from api.openai.said import Said
 from api.openai.unlogged import without_turn
+from fieldwalk.values import Message, TurnResult
 from runtime.chat import ChatRuntime
 from runtime.ingest.revisions import Revisions
-from runtime.messages import Message, TurnRequest, TurnResult
 from runtime.understand.acts import Utterance, split_turn, understand
+from runtime.understand.request import TurnRequest
 from vault.errors import ConflictError, NotFoundError
 from vault.records import Memory
 

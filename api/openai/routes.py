@@ -16,10 +16,10 @@ from api.openai.completions import Completion
 from api.openai.content import Events, job_reply, with_sources, without_additions
 from api.openai.said import chained
 from api.openai.schemas import ChatMessageIn, CompletionIn, CompletionOut, ModelList, ModelOut
-from runtime.messages import TurnRequest
 from runtime.reply.llm.calls import Call
 from runtime.reply.llm.prompt import ChatMessage, stand_in, text_of
 from runtime.reply.llm.rejections import RejectedError
+from runtime.understand.request import TurnRequest
 from vault.errors import InvalidInputError, NotFoundError
 
 REMEMBERS = {"fieldwalk": True, "fieldwalk-readonly": False}

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from api.http.limits import COUNTED, MAX_ITEMS, Name
 from api.http.schemas import CitationOut, GateOut, OptionalName
-from runtime.messages import Outcome
+from fieldwalk.values import Outcome
 
 
 class Open(BaseModel):

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from fieldwalk.values import Citation, Context, GateVerdict, TurnResult
 from runtime.chat import ChatRuntime
-from runtime.messages import Citation, Context, GateVerdict, TurnRequest, TurnResult
 from runtime.reply.llm import build_prompt, may_call
 from runtime.retrieve.budget import MOST_TOKENS
+from runtime.understand.request import TurnRequest
 
 
 def without_turn(runtime: ChatRuntime, request: TurnRequest, surface: str, kept: str | None) -> TurnResult:

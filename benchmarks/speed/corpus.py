@@ -15,9 +15,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.datasets import locomo
+from fieldwalk.values import Message
 from runtime import ChatRuntime, RuntimeConfig
 from runtime.config import FLAGS
-from runtime.messages import Message
 from runtime.models import Embedder, Models, load_models
 from runtime.store import Journal
 from vault.log import open_log

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from fieldwalk.values import TurnResult
 from runtime.chat import ChatRuntime
 from runtime.config import RuntimeConfig
-from runtime.messages import TurnRequest, TurnResult
 from runtime.models import Models
 from runtime.scene import Decision, Scene
 from runtime.store import Journal, OpenTurn
+from runtime.understand.request import TurnRequest
 from vault.log import open_log
 
 

@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from runtime.messages import GateVerdict, Outcome, ReservedPosition
+from fieldwalk.values import GateVerdict, Outcome, ReservedPosition
 from runtime.read.finding import Finding
 from runtime.reply import extractive
 from runtime.reply.reserved.positions import cite_reserved, reserve, with_reserved
+from runtime.reply.trace import describe_findings, describe_step
 from runtime.retrieve.gate import GateCheck
 from runtime.retrieve.statements import Statement
 from runtime.retrieve.walk.generate import Walk
 from runtime.retrieve.walk.trail import Step
 from runtime.scene import Scene
-from runtime.trace import describe_findings, describe_step
 
 _NOT_ASKED = GateVerdict(False, None, 0.0)
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from runtime.messages import Citation
+from fieldwalk.values import Citation
 from vault.records import Memory
 
 _WEB_ADDRESS = re.compile(r"https?://[\w.:@-]+(?:[/?#][^\s<>\"\x00-\x1f]{0,2000})?", re.IGNORECASE)

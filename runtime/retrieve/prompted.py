@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
+from fieldwalk.values import Citation
 from runtime.field import FieldState
-from runtime.messages import Citation
 from runtime.retrieve.briefing import Briefing, brief
 from runtime.retrieve.origin import origin
 from runtime.retrieve.walk.ranking import Ranking

@@ -1,6 +1,6 @@
 """A ranking and a briefing as callers get them."""
 
-from runtime.messages import Context, ContextItem, Recalled
+from fieldwalk.values import Context, ContextItem, Recalled
 from runtime.retrieve.briefing import Briefing
 from runtime.retrieve.origin import origin
 from vault.field import Hit

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
+from fieldwalk.values import Message
 from runtime.ingest import Ingested, digest, ingest
-from runtime.messages import Message
 from runtime.models import Models
 from runtime.store.browsing import no_such_memory
 from runtime.store.inputs import as_body, check_name, receipt_for, to_memory

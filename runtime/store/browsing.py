@@ -9,13 +9,13 @@ from typing import Any
 
 from fieldwalk.reports import Page, TurnSummary
 from runtime.config import FLAGS
-from runtime.filters import to_selection
 from runtime.ingest.revisions import Revisions
 from runtime.models import Models
 from runtime.store.selecting import scan_selected
 from runtime.store.turn_records import as_replied, read_result
 from runtime.store.viewer import viewer
 from runtime.store.withholding import Shown, find_shown, shown
+from runtime.understand.filters import to_selection
 from vault.errors import InvalidInputError, NotFoundError
 from vault.log import Log, SpaceSummary
 from vault.log.memories import Listed, Position

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, fields
 from itertools import groupby, islice
 from typing import Any
 
-from runtime.clock import in_utc
 from runtime.config import RuntimeConfig
 from runtime.config.sources import apply_settings
 from runtime.store import export_format as form
@@ -17,6 +16,7 @@ from runtime.store.inputs import check_name
 from runtime.store.journal import Journal
 from runtime.store.retry import retry_on_conflict
 from runtime.store.setups import describe, ingest_settings
+from runtime.understand.clock import in_utc
 from vault.errors import InvalidInputError
 from vault.log import Log
 from vault.log.writes import Addition

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass
 from datetime import UTC, datetime
 
+from fieldwalk.values import Message
 from runtime.config import RuntimeConfig
 from runtime.ingest import Ingested, ingest
-from runtime.messages import Message
 from runtime.models import Embedder
 from runtime.store.inputs import check_name, receipt_for, to_memory
 from runtime.store.retry import retry_on_conflict

@@ -3,8 +3,8 @@
 import re
 from datetime import datetime, tzinfo
 
-from runtime.clock import in_utc, local_time, offset_of
-from runtime.messages import Message
+from fieldwalk.values import Message
+from runtime.understand.clock import in_utc, local_time, offset_of
 from vault.errors import InvalidInputError
 from vault.log.codec import new_id
 from vault.log.receipts import Receipt

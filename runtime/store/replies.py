@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from runtime.clock import offset_of
+from fieldwalk.values import Outcome
 from runtime.ingest import ingest
-from runtime.messages import Outcome
 from runtime.models import Embedder
 from runtime.store.retry import retry_on_conflict
 from runtime.store.settings import LiveSettings
 from runtime.store.turn_records import local_time_of
 from runtime.store.withholding import find_shown
 from runtime.store.writer import Writer
+from runtime.understand.clock import offset_of
 from vault.log import Log
 from vault.log.codec import new_id
 from vault.log.mentions import used_by

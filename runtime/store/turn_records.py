@@ -5,8 +5,9 @@ from dataclasses import asdict
 from datetime import date, datetime
 from typing import Any
 
-from runtime.clock import at_offset, in_utc
-from runtime.messages import Citation, GateVerdict, ReservedPosition, TurnRequest, TurnResult
+from fieldwalk.values import Citation, GateVerdict, ReservedPosition, TurnResult
+from runtime.understand.clock import at_offset, in_utc
+from runtime.understand.request import TurnRequest
 from vault.log.mentions import text_key
 from vault.log.turns import Json, LoggedTurn
 

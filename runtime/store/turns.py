@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, replace
 
-from runtime.clock import in_utc, local_time, offset_of
+from fieldwalk.values import TurnResult
 from runtime.ingest import Digestion, Ingested, digest, ingest
-from runtime.messages import TurnRequest, TurnResult
 from runtime.models import Models
 from runtime.scene import Decision, Scene
 from runtime.store.inputs import check_name, receipt_for
@@ -16,6 +15,8 @@ from runtime.store.turn_records import citable, read_result, request_record, res
 from runtime.store.viewer import viewer
 from runtime.store.withholding import find_shown
 from runtime.understand.acts import VOICE, Utterance, understand
+from runtime.understand.clock import in_utc, local_time, offset_of
+from runtime.understand.request import TurnRequest
 from vault.errors import ConflictError
 from vault.locks import Queues
 from vault.log import Log

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from fieldwalk.values import Message
 from runtime.config import RuntimeConfig
 from runtime.ingest import Ingested, digest, ingest
-from runtime.messages import Message
 from runtime.models import Models
 from runtime.store.inputs import as_body, check_name, receipt_for, to_memory
 from runtime.store.retry import retry_on_conflict

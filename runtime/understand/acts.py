@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from runtime.messages import TurnRequest
 from runtime.models import Models
 from runtime.models.layout import Act
 from runtime.understand.phrasing import is_english
+from runtime.understand.request import TurnRequest
 from runtime.understand.sentences import sentence_spans
 from runtime.understand.wording import asks_by_wording, chance_that, grants
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from fieldwalk.values import Message
 from runtime import ChatRuntime, RuntimeConfig
-from runtime.messages import Message
 from runtime.models import load_models
 from runtime.store import Journal
 from tests.support import MODEL_FREE

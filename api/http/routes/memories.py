@@ -20,7 +20,7 @@ from api.http.schemas import (
     UpdateIn,
 )
 from api.http.services import ServicesDep
-from runtime.messages import Message
+from fieldwalk.values import Message
 
 router = APIRouter(prefix="/v1/spaces/{space}", tags=["memories"])
 

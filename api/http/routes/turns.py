@@ -10,8 +10,9 @@ from api.http.disconnect import while_connected
 from api.http.limits import PageSize, PathName
 from api.http.schemas import ChatIn, ChatOut, CitationOut, Cursor, IdempotencyKey, OptionalName, ResponseBody
 from api.http.services import ServicesDep
-from runtime.messages import Outcome, TurnRequest
+from fieldwalk.values import Outcome
 from runtime.understand.acts import split_turn
+from runtime.understand.request import TurnRequest
 
 router = APIRouter(prefix="/v1/spaces/{space}", tags=["turns"])
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from api.importers.chats.fields import Record, branch, expect, known_role, label, moment, spoken_text
 from api.importers.parcel import Entry, fingerprint
-from runtime.messages import Message
+from fieldwalk.values import Message
 
 # Footnote and widget markers that only ChatGPT's own page can draw. An entity marker holds a name to keep.
 _ENTITY = re.compile('\ue200entity\ue202\\["[^"]*", ?"([^"]*)"[^\ue200\ue201]*\ue201')

@@ -9,7 +9,7 @@ from api.importers.parcel import BrokenFileError, Entry, fingerprint
 from api.importers.passages import Document, Section, passages
 from api.importers.reading import Allowance, Options
 from api.importers.rst import read_text
-from runtime.messages import Message
+from fieldwalk.values import Message
 
 
 def read_claude(conversation: Record) -> Iterator[Entry]:

@@ -11,7 +11,7 @@ from api.importers.html import html_as_markdown
 from api.importers.parcel import BrokenFileError, Entry, UnsupportedFileError, fingerprint
 from api.importers.prose import trimmed
 from api.importers.reading import Allowance
-from runtime.messages import Message
+from fieldwalk.values import Message
 
 _SEPARATOR = re.compile(rb"^From \S+ +.*\d\d:\d\d.*\r?\n", re.MULTILINE)
 _OPENING = re.compile(rb"\A(?:\xef\xbb\xbf|\s)+")

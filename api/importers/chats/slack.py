@@ -7,7 +7,7 @@ from typing import Any
 
 from api.importers.chats.fields import Record, expect, label, moment, spoken_text
 from api.importers.parcel import Entry
-from runtime.messages import Message
+from fieldwalk.values import Message
 
 _SPOKEN = (
     None,

@@ -6,7 +6,7 @@ from typing import Any
 
 from api.importers.chats.fields import Record, expect, label, moment, role_of, spoken_text
 from api.importers.parcel import BrokenFileError, Entry, fingerprint
-from runtime.messages import Message
+from fieldwalk.values import Message
 
 _TIMES = ("at", "timestamp", "created_at", "create_time")
 

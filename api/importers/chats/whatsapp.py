@@ -9,7 +9,7 @@ from api.importers.chats.fields import label
 from api.importers.decoding import line_at
 from api.importers.parcel import BrokenFileError, Entry, fingerprint
 from api.importers.reading import Allowance, DateOrder
-from runtime.messages import Message
+from fieldwalk.values import Message
 
 _STAMP = re.compile(
     r"^[ \u200e\u200f]*(?P<open>\[)?(?P<date>(\d{1,4})[./-](\d{1,2})[./-](\d{1,4}))\.?,?\s"

@@ -5,7 +5,7 @@ from contextlib import aclosing
 from dataclasses import dataclass, field
 from typing import Any
 
-from runtime.messages import TurnResult
+from fieldwalk.values import TurnResult
 from runtime.reply.llm.deltas import Delta, UpstreamError
 from runtime.reply.llm.prefill import continued, prefill_text, with_prefill
 from runtime.reply.llm.prompt import ChatMessage, with_conversation

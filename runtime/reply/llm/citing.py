@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 
-from runtime.messages import Citation
+from fieldwalk.values import Citation
 from runtime.reply.llm.declining import admits, without_thoughts
 from runtime.reply.reserved.values import exact_values, names
 from runtime.understand.sentences import sentence_spans

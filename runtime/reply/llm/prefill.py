@@ -5,7 +5,7 @@ from contextlib import aclosing
 from dataclasses import replace
 from typing import Any
 
-from runtime.messages import ReservedPosition
+from fieldwalk.values import ReservedPosition
 from runtime.reply.llm.deltas import Delta
 
 LABEL = "On record: "

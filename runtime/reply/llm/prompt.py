@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from fieldwalk.values import Outcome, ReservedPosition
 from runtime.config import RuntimeConfig
-from runtime.messages import Outcome, ReservedPosition, TurnRequest
 from runtime.reply.llm.declining import SIGNAL
+from runtime.understand.request import TurnRequest
 from vault.log.mentions import text_key
 
 ChatMessage = Mapping[str, Any]

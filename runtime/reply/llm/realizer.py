@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import structlog
 
-from runtime.messages import ReservedPosition, TurnResult
+from fieldwalk.values import ReservedPosition, TurnResult
 from runtime.reply.llm.calls import Call, ask
 from runtime.reply.llm.deltas import Delta, UpstreamError
 from runtime.reply.llm.prefill import prefill_text

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from runtime.messages import Citation, TurnResult
+from fieldwalk.values import Citation, TurnResult
 from runtime.reply.llm.citing import rests_on
 from runtime.reply.llm.declining import declines
 

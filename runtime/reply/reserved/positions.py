@@ -8,8 +8,8 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from fieldwalk.values import ReservedPosition
 from runtime.config import RuntimeConfig
-from runtime.messages import ReservedPosition
 from runtime.reply.reserved.snippets import GAP, cut, usable_targets
 from runtime.reply.reserved.values import count_tokens, exact_values, holds, names
 from runtime.retrieve.statements import Statement

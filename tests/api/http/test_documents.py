@@ -1,7 +1,7 @@
 import pytest
 
 from api.importers.parcel import fingerprint
-from runtime.messages import Message
+from fieldwalk.values import Message
 from runtime.store import KeyedMessage
 from tests.api.http.test_imports import SPACE, counts, stored, upload
 from tests.api.importers.samples import HANDBOOK, WHATSAPP

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from runtime.messages import Message
+from fieldwalk.values import Message
 from runtime.replay import replay
 
 START = datetime(2025, 1, 1, tzinfo=UTC)

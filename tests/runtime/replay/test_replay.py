@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
+from fieldwalk.values import Message
 from runtime import RuntimeConfig
-from runtime.messages import Message
 from runtime.replay import replay, rerun
 from runtime.store import KeyedMessage
 from tests.support.stores import said

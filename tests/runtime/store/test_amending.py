@@ -2,9 +2,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from fieldwalk.values import Message
 from runtime import ChatRuntime, RuntimeConfig
 from runtime.config import FLAGS
-from runtime.messages import Message
 from runtime.replay import replay
 from runtime.store.exports import export, restore
 from tests.support import MODEL_FREE

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from runtime.messages import Message
+from fieldwalk.values import Message
 from runtime.store import Imported, KeyedMessage
 from runtime.store.exports import export, is_export, restore
 from tests.support.stores import AT, new_store, said, texts

@@ -3,9 +3,9 @@ import gc
 
 import pytest
 
-from runtime.messages import TurnRequest
 from runtime.replay import replay
 from runtime.store.turn_records import ERASED
+from runtime.understand.request import TurnRequest
 from tests.support.stores import recalled, said, texts
 from vault.errors import ConflictError, NotFoundError, StorageError
 

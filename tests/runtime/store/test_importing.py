@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from runtime.messages import Message
+from fieldwalk.values import Message
 from runtime.store import Imported, KeyedMessage
 from tests.support.stores import recalled, texts
 from vault.errors import InvalidInputError, NotFoundError

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta, timezone
 
 import pytest
 
-from runtime.messages import TurnRequest
+from runtime.understand.request import TurnRequest
 from tests.support.stores import AT, recalled, said, texts
 from vault.errors import ConflictError, InvalidInputError, NotFoundError
 

@@ -1,6 +1,6 @@
 import pytest
 
-from runtime.messages import Message
+from fieldwalk.values import Message
 from runtime.understand.acts import as_question
 from tests.support.turns import open_turn, runtime_with
 

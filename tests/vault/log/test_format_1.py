@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from runtime.messages import Message
+from fieldwalk.values import Message
 from runtime.replay import replay
 from runtime.store import Imported, KeyedMessage
 from runtime.store.viewer import Viewer, viewing_as

@@ -1,6 +1,6 @@
 import pytest
 
-from runtime.messages import Citation
+from fieldwalk.values import Citation
 from runtime.reply.llm.citing import rests_on
 from tests.support.statements import AT
 

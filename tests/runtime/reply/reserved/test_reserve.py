@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from fieldwalk.values import ReservedPosition
 from runtime.config import RuntimeConfig
-from runtime.messages import ReservedPosition
 from runtime.reply.reserved.positions import MAX_TOKENS, cite_reserved, reserve, with_reserved
 from runtime.reply.reserved.values import count_tokens, exact_values, holds
 from tests.support.statements import fact, said

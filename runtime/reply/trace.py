@@ -5,8 +5,8 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from fieldwalk.values import Outcome
 from runtime.field import FieldState
-from runtime.messages import Outcome
 from runtime.read.finding import Finding
 from runtime.retrieve.statements import Statement
 from runtime.retrieve.walk.trail import Step

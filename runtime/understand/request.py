@@ -1,36 +1,11 @@
-"""A turn's request, beside the public values that the runtime takes and gives."""
+"""A turn as the caller sent it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from fieldwalk.values import (
-    Citation,
-    Context,
-    ContextItem,
-    Filter,
-    GateVerdict,
-    Message,
-    Outcome,
-    Recalled,
-    ReservedPosition,
-    TurnResult,
-)
-
-__all__ = [
-    "Citation",
-    "Context",
-    "ContextItem",
-    "Filter",
-    "GateVerdict",
-    "Message",
-    "Outcome",
-    "Recalled",
-    "ReservedPosition",
-    "TurnRequest",
-    "TurnResult",
-]
+from fieldwalk.values import Filter
 
 
 @dataclass(frozen=True, slots=True)

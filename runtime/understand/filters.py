@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import date, datetime, tzinfo
 from typing import Any
 
-from runtime.clock import local_time
+from runtime.understand.clock import local_time
 from vault.errors import InvalidInputError
 from vault.selection import FIELDS, Scalar, Selection
 

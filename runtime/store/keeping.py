@@ -8,8 +8,8 @@ from typing import Any, Literal, TypeVar
 from fieldwalk.errors import InvalidInputError
 from fieldwalk.reports import ErasurePreview, Page, SessionSummary, SpaceSummary, StoredDocument, TurnSummary
 from fieldwalk.values import Filter, Memory, Message, StoredFact, Version
-from runtime.arguments import as_messages, check_metadata, check_type
 from runtime.store import Journal
+from runtime.store.arguments import as_messages, check_metadata, check_type
 
 T = TypeVar("T")
 
