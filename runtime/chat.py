@@ -144,7 +144,7 @@ class ChatRuntime(Keeping):
             found = (
                 turn.rank(turn.generate(field)).hits
                 if walk
-                else [(h, h.score) for h in turn.shelf.recall(field)]
+                else [(h, h.score) for h in turn.searcher.recall(field)]
             )
         return [as_recalled(hit, score) for hit, score in found[:k]]
 

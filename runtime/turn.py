@@ -20,11 +20,11 @@ from runtime.retrieve.briefing import Briefing, brief, offers_for
 from runtime.retrieve.offers import Offer
 from runtime.retrieve.origin import cite
 from runtime.retrieve.prompted import brief_llm, describe_briefing
+from runtime.retrieve.searcher import Searcher
 from runtime.retrieve.walk.generate import Walk, generate
 from runtime.retrieve.walk.ranking import Ranking, rank
 from runtime.retrieve.walk.trail import Trail
 from runtime.scene import Decision, Scene
-from runtime.shelf import Shelf
 from runtime.stopwatch import Stopwatch
 from runtime.store.turn_records import citable
 from runtime.understand.acts import Utterance
@@ -42,7 +42,7 @@ class Turn:
         self._stopwatch = Stopwatch()
         self._before = SessionState.load(scene.dialogue, embedder.identity)
         vocabulary = Vocabulary(scene.visible(), embedder.is_word)
-        self.shelf = Shelf(vocabulary, max(scene.config.recall_top_k, depth), self._stopwatch)
+        self.searcher = Searcher(vocabulary, max(scene.config.recall_top_k, depth), self._stopwatch)
         self.dialogue = Dialogue(
             self._before, embedder, vocabulary, scene.request.speaker, scene.at, self._stopwatch
         )
@@ -62,20 +62,20 @@ class Turn:
 
     def check_gate(self, field: FieldState) -> gate.GateCheck:
         with self._stopwatch.stage("gate"):
-            return gate.check(field, self.shelf, self.scene.config.gate_strictness, self.scene.utterance)
+            return gate.check(field, self.searcher, self.scene.config.gate_strictness, self.scene.utterance)
 
     def generate(self, field: FieldState, prebuilt_first_recall: list[Hit] | None = None) -> Walk:
         with self._stopwatch.stage("walk"):
-            return generate(field, self.shelf, prebuilt_first_recall)
+            return generate(field, self.searcher, prebuilt_first_recall)
 
     def rank(self, walk: Walk) -> Ranking:
         with self._stopwatch.stage("walk"):
-            return rank(walk.trails, self.shelf)
+            return rank(walk.trails, self.searcher)
 
     def brief(self, walk: Walk, budget: int) -> Briefing:
         ranking = self.rank(walk)
         with self._stopwatch.stage("brief"):
-            return brief(walk.first.field, ranking, self.shelf, self.scene, budget)
+            return brief(walk.first.field, ranking, self.searcher, self.scene, budget)
 
     def read(self, walk: Walk) -> list[Finding]:
         """Each part of the question by itself."""
@@ -95,7 +95,7 @@ class Turn:
             return drafts.noted(self.scene)
         offers = self._offers(self.generate(field).trails[0])
         with self._stopwatch.stage("read"):
-            return drafts.retraction(retracted(field.question, offers, self.shelf, self.scene), self.scene)
+            return drafts.retraction(retracted(field.question, offers, self.searcher, self.scene), self.scene)
 
     def refuse(self, check: gate.GateCheck) -> Draft:
         return drafts.refusal(check, self.scene)
@@ -103,7 +103,9 @@ class Turn:
     def decide(self, draft: Draft) -> Decision:
         """The draft with its prompt, hash and trace, ready for the log."""
         scene = self.scene
-        citations = tuple(cite(e.memory, e.text, self.shelf.vault_of(e.memory).space) for e in draft.evidence)
+        citations = tuple(
+            cite(e.memory, e.text, self.searcher.vault_of(e.memory).space) for e in draft.evidence
+        )
         prompt, briefed = self._prompt(draft, citations)
         outcome = "ungrounded" if prompt and draft.outcome == "refused" else draft.outcome
         result = TurnResult(
@@ -115,7 +117,7 @@ class Turn:
             citations=citations,
             gate=draft.gate,
             trace_hash=trace_hash(scene, outcome, draft.evidence, prompt or draft.surface),
-            recall_calls=self.shelf.calls,
+            recall_calls=self.searcher.calls,
             reserved_position=draft.position,
             prompt=prompt,
             timings_ms=rounded({**scene.timings_ms, **self._stopwatch.ms}),
@@ -123,20 +125,20 @@ class Turn:
         )
         state = self.dialogue.state
         saved = None if state is self._before else state.dump(scene.models.embedder.identity)
-        touched = self.shelf.touched.union((each.space, each.memory_id) for each in citations)
+        touched = self.searcher.touched.union((each.space, each.memory_id) for each in citations)
         return Decision(result, self._trace(draft) | briefed, saved, frozenset(touched), draft.retracts)
 
     def _offers(self, trail: Trail) -> Iterator[Offer]:
         with self._stopwatch.stage("brief"):
-            ranking = rank([trail], self.shelf)
-            return offers_for(trail.steps[0].field, ranking, self.shelf, self.scene, _HITS_FOR_THE_READER)
+            ranking = rank([trail], self.searcher)
+            return offers_for(trail.steps[0].field, ranking, self.searcher, self.scene, _HITS_FOR_THE_READER)
 
     def _read(self, trail: Trail) -> Finding:
         offers, question = self._offers(trail), trail.steps[0].field.question
         with self._stopwatch.stage("brief"):
-            excerpts = excerpts_of(question, offers, self.scene.request.speaker, self.shelf)
+            excerpts = excerpts_of(question, offers, self.scene.request.speaker, self.searcher)
         with self._stopwatch.stage("read"):
-            return read(trail, excerpts, self.shelf, self.scene)
+            return read(trail, excerpts, self.searcher, self.scene)
 
     def _prompt(
         self, draft: Draft, cited: Sequence[Citation]
@@ -153,7 +155,7 @@ class Turn:
         )
         ranking = self.rank(walk)
         with self._stopwatch.stage("brief"):
-            briefing = brief_llm(walk.first.field, ranking, self.shelf, scene, cited)
+            briefing = brief_llm(walk.first.field, ranking, self.searcher, scene, cited)
         prompt = build_prompt(scene.request, briefing.text, draft.position, scene.config)
         return prompt, {"briefing": describe_briefing(briefing)} if briefing.lines else {}
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from runtime.retrieve.offers import Offer
+from runtime.retrieve.searcher import Searcher
 from runtime.retrieve.statements import Statement, statements_in
-from runtime.shelf import Shelf
 from runtime.understand.acts import VOICE
 from runtime.understand.question import Question
 from runtime.understand.wording import asks_by_wording, chance_that
@@ -76,7 +76,9 @@ class Excerpts:
     partial: bool = False
 
 
-def excerpts_of(question: Question, offers: Iterable[Offer], asker: str | None, shelf: Shelf) -> Excerpts:
+def excerpts_of(
+    question: Question, offers: Iterable[Offer], asker: str | None, searcher: Searcher
+) -> Excerpts:
     """`offers` come best first."""
     taken: dict[str, Excerpt] = {}
     room, misfits = ROOM, 0
@@ -93,15 +95,15 @@ def excerpts_of(question: Question, offers: Iterable[Offer], asker: str | None, 
             misfits += 1
             continue
         taken[memory.id], room = new, room - cost
-    ends = _ends(question, list(taken.values()), asker, shelf) if misfits else {}
+    ends = _ends(question, list(taken.values()), asker, searcher) if misfits else {}
     lines = dict(list(taken.items())[: max(len(taken) - len(ends), _ENDS)]) | ends
-    shelf.touched.update((shelf.vault_of(each.memory).space, each.memory.id) for each in lines.values())
+    searcher.touched.update((searcher.vault_of(each.memory).space, each.memory.id) for each in lines.values())
     in_order = sorted(lines.values(), key=lambda each: (each.memory.at, each.order))
-    return Excerpts(tuple(_with_predecessor(each, shelf) for each in in_order), bool(ends))
+    return Excerpts(tuple(_with_predecessor(each, searcher) for each in in_order), bool(ends))
 
 
-def _with_predecessor(excerpt: Excerpt, shelf: Shelf) -> Excerpt:
-    before = shelf.vault_of(excerpt.memory).preceding(excerpt.memory.id, 1, any_session=True)
+def _with_predecessor(excerpt: Excerpt, searcher: Searcher) -> Excerpt:
+    before = searcher.vault_of(excerpt.memory).preceding(excerpt.memory.id, 1, any_session=True)
     return replace(excerpt, follows=before[0].id) if before else excerpt
 
 
@@ -177,13 +179,13 @@ def _joined(one: Excerpt, other: Excerpt) -> Excerpt:
 
 
 def _ends(
-    question: Question, taken: Sequence[Excerpt], asker: str | None, shelf: Shelf
+    question: Question, taken: Sequence[Excerpt], asker: str | None, searcher: Searcher
 ) -> dict[str, Excerpt]:
     """Where one fact was stated more often than there is room for, its first and last statements."""
     best, found = taken[0], {}
     shared = sorted(best.terms.intersection(question.terms))
     alike = [each for each in taken if len(each.terms & best.terms) >= 0.5 * len(each.terms | best.terms)]
-    for vault in shelf.vaults if shared and len(alike) >= _ALIKE else ():
+    for vault in searcher.vaults if shared and len(alike) >= _ALIKE else ():
         for memory, start, end in vault.holding_all(shared, _ENDS):
             sentences = [
                 each for each in statements_in(memory, [(start, end)]) if each.terms.intersection(shared)

@@ -11,10 +11,10 @@ from runtime.read.learned import LearnedReading
 from runtime.read.plain import PlainReading, relevance_by_words
 from runtime.retrieve.coverage import Coverage
 from runtime.retrieve.gate import Reason
+from runtime.retrieve.searcher import Searcher
 from runtime.retrieve.statements import Statement
 from runtime.retrieve.walk.trail import Trail
 from runtime.scene import Scene
-from runtime.shelf import Shelf
 from runtime.understand.cues import is_correction
 from runtime.understand.phrasing import is_english
 from runtime.understand.reference import open_pronoun
@@ -23,11 +23,11 @@ from vault.terms import STOP_WORDS, fold, words
 _ON_THE_SUBJECT = 0.6
 
 
-def read(trail: Trail, excerpts: Excerpts, shelf: Shelf, scene: Scene) -> Finding:
+def read(trail: Trail, excerpts: Excerpts, searcher: Searcher, scene: Scene) -> Finding:
     question, strictness = trail.steps[0].field.question, scene.config.gate_strictness
     if not any(each.evidence for each in excerpts.lines):
         return Finding(question, 0.0, "no_grounds")
-    coverage = Coverage(question, shelf.vocabulary)
+    coverage = Coverage(question, searcher.vocabulary)
     bridges = {each.hit.memory.id: each.bridge for each in reversed(trail.candidates) if each.bridge}
     plain = PlainReading(
         scene.models, question, strictness, scene.at, coverage, bridges, _closeness(trail, scene)

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from runtime.read.excerpts import Excerpts, excerpts_of
 from runtime.retrieve.offers import Offer
+from runtime.retrieve.searcher import Searcher
 from runtime.retrieve.statements import Statement
 from runtime.scene import Scene
-from runtime.shelf import Shelf
 from runtime.understand.question import Question
 from vault.records import Memory
 
@@ -14,17 +14,19 @@ _SURE = 0.5
 _MOST = 5
 
 
-def retracted(question: Question, offers: Iterable[Offer], shelf: Shelf, scene: Scene) -> list[Statement]:
+def retracted(
+    question: Question, offers: Iterable[Offer], searcher: Searcher, scene: Scene
+) -> list[Statement]:
     """Only the speaker's own messages in their own space. "Forget that" means the last of them."""
-    reader, asker, vault = scene.models.trained, scene.request.speaker, shelf.vaults[0]
+    reader, asker, vault = scene.models.trained, scene.request.speaker, searcher.vaults[0]
 
     def is_own(memory: Memory) -> bool:
         return memory.role == "user" and memory.speaker == asker and vault.get(memory.id) is not None
 
     last = vault.newest()
-    first = [Offer(shelf.unranked(last), ((0, 1),), 0.0)] if last and _is_just_said(last, scene) else []
+    first = [Offer(searcher.unranked(last), ((0, 1),), 0.0)] if last and _is_just_said(last, scene) else []
     own = (each for each in (*first, *offers) if is_own(each.hit.memory))
-    excerpts: Excerpts = excerpts_of(question, own, asker, shelf)
+    excerpts: Excerpts = excerpts_of(question, own, asker, searcher)
     lines = [each for each in excerpts.lines if each.evidence]
     if reader is None or not lines:
         return []

@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
-from runtime.shelf import Shelf
+from runtime.retrieve.searcher import Searcher
 from runtime.understand.cues import restatements
 from vault.field import Hit
 from vault.records import Memory
 
 
-def plain_changes(hits: Sequence[Hit], shelf: Shelf) -> list[tuple[Memory, Memory]]:
+def plain_changes(hits: Sequence[Hit], searcher: Searcher) -> list[tuple[Memory, Memory]]:
     """Each hit that was changed with the memory that changed it, the oldest first."""
     memories = sorted(hits, key=lambda hit: (hit.memory.at, hit.order))
     pairs = restatements([hit.memory for hit in memories])
     for memory in (hit.memory for hit in memories):
-        vault = shelf.vault_of(memory)
+        vault = searcher.vault_of(memory)
         links = (
             link for link in vault.links(memory.id) if link.kind == "revises" and link.older == memory.id
         )

@@ -6,8 +6,8 @@ from typing import Literal
 
 from runtime.field import FieldState
 from runtime.retrieve.coverage import Coverage
+from runtime.retrieve.searcher import Hits, Searcher
 from runtime.retrieve.statements import statements_in
-from runtime.shelf import Hits, Shelf
 from runtime.understand.acts import Utterance
 from runtime.understand.question import Question
 from runtime.understand.reference import open_pronoun
@@ -41,19 +41,19 @@ class GateCheck:
         return self.reason is not None
 
 
-def check(field: FieldState, shelf: Shelf, strictness: float, said: Utterance) -> GateCheck:
+def check(field: FieldState, searcher: Searcher, strictness: float, said: Utterance) -> GateCheck:
     """Fires only if no part of the question has grounds. All parts are recalled in one batch.
 
     A request for help need share nothing with the facts that bear on it, so it always goes on.
     """
     helping = said.request or chance_that("looks_up", said.asks) < _SURELY_HELP
-    hits, *of_parts = shelf.recall_batch([field, *field.parts])
+    hits, *of_parts = searcher.recall_batch([field, *field.parts])
     if not hits:
-        return GateCheck("no_grounds" if shelf.vocabulary.size else "empty", 0.0, field, hits)
+        return GateCheck("no_grounds" if searcher.vocabulary.size else "empty", 0.0, field, hits)
     verdicts: list[tuple[Reason | None, float]] = []
     for part, found in zip(field.parts or [field], of_parts or [hits], strict=True):
-        score = _grounds(part.question, found, shelf)
-        reason = ruled_out(part.question, found, shelf) or (
+        score = _grounds(part.question, found, searcher)
+        reason = ruled_out(part.question, found, searcher) or (
             "no_grounds" if score < BAR * strictness else None
         )
         verdicts.append(
@@ -63,9 +63,9 @@ def check(field: FieldState, shelf: Shelf, strictness: float, said: Utterance) -
     return GateCheck(reason, score, field, hits)
 
 
-def ruled_out(question: Question, hits: Hits, shelf: Shelf) -> Reason | None:
+def ruled_out(question: Question, hits: Hits, searcher: Searcher) -> Reason | None:
     """The refusals that no score makes up for."""
-    vocabulary = shelf.vocabulary
+    vocabulary = searcher.vocabulary
     codes = _CODE.findall(question.text)
     if any(not vocabulary.has_word(code) for code in codes):
         return "unknown_name"
@@ -73,20 +73,20 @@ def ruled_out(question: Question, hits: Hits, shelf: Shelf) -> Reason | None:
     if names and not any(map(vocabulary.knows, names)):
         return "unknown_name"
     if question.english and not question.speakers and open_pronoun(question.text):
-        shares = sorted(_shares(question, hits, shelf), reverse=True)
+        shares = sorted(_shares(question, hits, searcher), reverse=True)
         if not question.terms or (len(shares) > 1 and shares[0] == shares[1]):
             return "unclear_reference"
     return None
 
 
-def _grounds(question: Question, hits: Hits, shelf: Shelf) -> float:
+def _grounds(question: Question, hits: Hits, searcher: Searcher) -> float:
     if question.period and not question.terms:
         return 1.0
-    return min(max([0.0, *(hit.closeness for hit in hits), *_shares(question, hits, shelf)]), 1.0)
+    return min(max([0.0, *(hit.closeness for hit in hits), *_shares(question, hits, searcher)]), 1.0)
 
 
-def _shares(question: Question, hits: Hits, shelf: Shelf) -> list[float]:
-    coverage = Coverage(question, shelf.vocabulary)
+def _shares(question: Question, hits: Hits, searcher: Searcher) -> list[float]:
+    coverage = Coverage(question, searcher.vocabulary)
     return [coverage.share(_terms_of(hit)) for hit in hits[:_WEIGHED]]
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Container, Iterator, Sequence
 from datetime import timedelta
 
-from runtime.shelf import Shelf
+from runtime.retrieve.searcher import Searcher
 from runtime.understand.cues import is_correction
 from runtime.understand.reference import leans_back
 from vault.field import Hit
@@ -20,11 +20,13 @@ _RARE = 8
 _FADING = 3.0
 
 
-def linked_to(ranked: Sequence[tuple[Hit, float]], asked: Container[str], shelf: Shelf) -> dict[str, float]:
+def linked_to(
+    ranked: Sequence[tuple[Hit, float]], asked: Container[str], searcher: Searcher
+) -> dict[str, float]:
     """From 0 to 1 by memory id. "Rohit reviews my code" brings "Rohit has left", whatever was asked."""
     links: dict[str, float] = {}
     for hit, score in ranked[:_WITH_LINKS]:
-        vault, weight = shelf.vault_of(hit.memory), math.exp((score - ranked[0][1]) / _FADING)
+        vault, weight = searcher.vault_of(hit.memory), math.exp((score - ranked[0][1]) / _FADING)
         for term in set(terms(hit.memory.text[slice(*hit.spans[0])])):
             if term not in asked and 1 < vault.frequency(term) <= _RARE:
                 strength = weight * vault.rarity(term)

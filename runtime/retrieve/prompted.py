@@ -8,25 +8,25 @@ from fieldwalk.values import Citation
 from runtime.field import FieldState
 from runtime.retrieve.briefing import Briefing, brief
 from runtime.retrieve.origin import origin
+from runtime.retrieve.searcher import Searcher
 from runtime.retrieve.walk.ranking import Ranking
 from runtime.scene import Scene
-from runtime.shelf import Shelf
 
 _AHEAD = 100.0
 
 
 def brief_llm(
-    field: FieldState, ranking: Ranking, shelf: Shelf, scene: Scene, cited: Sequence[Citation]
+    field: FieldState, ranking: Ranking, searcher: Searcher, scene: Scene, cited: Sequence[Citation]
 ) -> Briefing:
     """What `/context` gives, unless that leaves out something `cited`, as a tight budget may."""
     budget = scene.config.llm_evidence_tokens
-    briefing = brief(field, ranking, shelf, scene, budget)
+    briefing = brief(field, ranking, searcher, scene, budget)
     held = {line.memory.id: " ".join(line.quotes) for line in briefing.lines}
     if all(each.quote in held.get(each.memory_id, "") for each in cited):
         return briefing
     if scene.told and any(each.memory_id == scene.told.id for each in cited):
         scene = replace(scene, told=None)
-    return brief(field, _cited_first(ranking, cited, shelf), shelf, scene, budget)
+    return brief(field, _cited_first(ranking, cited, searcher), searcher, scene, budget)
 
 
 def describe_briefing(briefing: Briefing) -> list[dict[str, Any]]:
@@ -49,13 +49,13 @@ def describe_briefing(briefing: Briefing) -> list[dict[str, Any]]:
     ]
 
 
-def _cited_first(ranking: Ranking, cited: Sequence[Citation], shelf: Shelf) -> Ranking:
+def _cited_first(ranking: Ranking, cited: Sequence[Citation], searcher: Searcher) -> Ranking:
     hits = {hit.memory.id: (hit, score) for hit, score in ranking.hits}
     ids = dict.fromkeys(each.memory_id for each in cited)
-    memories = [memory for each in ids for vault in shelf.vaults if (memory := vault.get(each))]
+    memories = [memory for each in ids for vault in searcher.vaults if (memory := vault.get(each))]
     for place, memory in enumerate(memories):
         quotes = [each.quote for each in cited if each.memory_id == memory.id]
         spans = tuple((at, at + len(quote)) for quote in quotes for at in [max(memory.text.find(quote), 0)])
-        hit = replace(shelf.unranked(memory), spans=spans, further=((0.0, 0.0),) * (len(spans) - 1))
+        hit = replace(searcher.unranked(memory), spans=spans, further=((0.0, 0.0),) * (len(spans) - 1))
         hits[memory.id] = hit, _AHEAD - place
     return replace(ranking, hits=sorted(hits.values(), key=lambda pair: -pair[1]))

@@ -13,8 +13,8 @@ from runtime.models import Embedder
 from runtime.retrieve.neighbours import linked_to, neighbours_of
 from runtime.retrieve.offers import Offer, offers_of
 from runtime.retrieve.personal import PersonalAxis, personal_axis
+from runtime.retrieve.searcher import Searcher
 from runtime.retrieve.walk.ranking import Ranking
-from runtime.shelf import Shelf
 from vault.field import Field, Hit
 
 Weighed = tuple[Hit, float]
@@ -39,7 +39,7 @@ _PERSONAL_HITS = 32
 
 
 def weigh(
-    field: FieldState, ranking: Ranking, shelf: Shelf, embedder: Embedder, depth: int, lookup: float
+    field: FieldState, ranking: Ranking, searcher: Searcher, embedder: Embedder, depth: int, lookup: float
 ) -> list[Weighed]:
     """Best first: the walk's ranking, a deeper recall, and what the speaker has said of themselves.
 
@@ -47,9 +47,9 @@ def weigh(
     ranks chatter with a stray keyword above a paraphrase, so the vector and a message's length count again.
     """
     axis = personal_axis(embedder) if embedder.dimension else None
-    scored = _recalled(field, shelf, depth, axis if lookup < _SURELY else None)
+    scored = _recalled(field, searcher, depth, axis if lookup < _SURELY else None)
     scored |= {hit.memory.id: (hit, score) for hit, score in ranking.hits}
-    links = linked_to(ranking.hits, dict(field.terms), shelf)
+    links = linked_to(ranking.hits, dict(field.terms), searcher)
     recalled, personal = (helping + lookup * (asking - helping) for helping, asking in (RECALLED, PERSONAL))
     close = CLOSENESS_OF_OTHERS if field.speakers else CLOSENESS
 
@@ -89,21 +89,23 @@ def _led_by(ranking: Ranking, weighed: dict[str, Weighed]) -> list[Weighed]:
     return sorted([*led.values(), *others], key=lambda pair: -pair[1])
 
 
-def _recalled(field: FieldState, shelf: Shelf, depth: int, axis: PersonalAxis | None) -> dict[str, Weighed]:
-    scored = {hit.memory.id: (hit, hit.score) for hit in shelf.recall_wide(field, depth)}
-    if axis and len(scored) < sum(map(len, shelf.vaults)):
+def _recalled(
+    field: FieldState, searcher: Searcher, depth: int, axis: PersonalAxis | None
+) -> dict[str, Weighed]:
+    scored = {hit.memory.id: (hit, hit.score) for hit in searcher.recall_wide(field, depth)}
+    if axis and len(scored) < sum(map(len, searcher.vaults)):
         least = min((score for _, score in scored.values()), default=0.0)
         vector, _ = rotate(field.F, axis.direction, TOWARD_PERSONAL)
         leaning = Field(vector, scale=field.scale, speakers=field.speakers)
-        for hit in shelf.recall_wide(leaning, _PERSONAL_HITS):
+        for hit in searcher.recall_wide(leaning, _PERSONAL_HITS):
             scored.setdefault(hit.memory.id, (hit, least))
     return scored
 
 
-def best_offers(field: FieldState, hits: Sequence[Weighed], shelf: Shelf) -> Iterator[Offer]:
+def best_offers(field: FieldState, hits: Sequence[Weighed], searcher: Searcher) -> Iterator[Offer]:
     """Best first. A hit is cut into offers only when its turn comes, since most never get one."""
     wanted = {
-        term: weight * max(vault.rarity(term) for vault in shelf.vaults) for term, weight in field.terms
+        term: weight * max(vault.rarity(term) for vault in searcher.vaults) for term, weight in field.terms
     }
     waiting: list[tuple[float, int, Offer]] = []
     arrival = count()
@@ -113,9 +115,9 @@ def best_offers(field: FieldState, hits: Sequence[Weighed], shelf: Shelf) -> Ite
         aside = hit.memory.role == "assistant" and place > 0 and not field.about_assistant
         offers = list(offers_of(hit, worth, wanted, aside=aside))
         for memory in (
-            neighbours_of(hit.memory, shelf.vault_of(hit.memory)) if place < _WITH_NEIGHBOURS else ()
+            neighbours_of(hit.memory, searcher.vault_of(hit.memory)) if place < _WITH_NEIGHBOURS else ()
         ):
-            offers += offers_of(shelf.unranked(memory), worth - NEIGHBOUR, wanted)
+            offers += offers_of(searcher.unranked(memory), worth - NEIGHBOUR, wanted)
         for offer in offers:
             heapq.heappush(waiting, (-offer.worth, next(arrival), offer))
     yield from (offer for *_, offer in sorted(waiting))

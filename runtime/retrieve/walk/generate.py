@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from runtime.field import FieldState
+from runtime.retrieve.searcher import Hits, Searcher
 from runtime.retrieve.walk.trail import Step, Trail, follow
-from runtime.shelf import Hits, Shelf
 from vault.field import Hit
 
 
@@ -23,10 +23,12 @@ class Walk:
         ]
 
 
-def generate(field: FieldState, shelf: Shelf, prebuilt_first_recall: list[Hit] | None = None) -> Walk:
+def generate(field: FieldState, searcher: Searcher, prebuilt_first_recall: list[Hit] | None = None) -> Walk:
     """`prebuilt_first_recall` saves the first recall if it was made for this field and these vaults."""
     prebuilt = prebuilt_first_recall
-    fits = isinstance(prebuilt, Hits) and shelf.would_recall(prebuilt, field)
-    first = Step("question", field, prebuilt if isinstance(prebuilt, Hits) and fits else shelf.recall(field))
-    starts = [Step("part", part, shelf.recall(part)) for part in field.parts] or [first]
-    return Walk(first, tuple(follow(start, shelf) for start in starts))
+    fits = isinstance(prebuilt, Hits) and searcher.would_recall(prebuilt, field)
+    first = Step(
+        "question", field, prebuilt if isinstance(prebuilt, Hits) and fits else searcher.recall(field)
+    )
+    starts = [Step("part", part, searcher.recall(part)) for part in field.parts] or [first]
+    return Walk(first, tuple(follow(start, searcher) for start in starts))

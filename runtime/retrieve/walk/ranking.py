@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from runtime.retrieve.changes import plain_changes
+from runtime.retrieve.searcher import Searcher
 from runtime.retrieve.walk.candidates import is_subject
 from runtime.retrieve.walk.trail import Step, Trail
-from runtime.shelf import Shelf
 from runtime.understand.phrasing import is_nested
 from vault.field import Hit
 
@@ -28,7 +28,7 @@ class Ranking:
     superseded: frozenset[str] = frozenset()
 
 
-def rank(trails: Sequence[Trail], shelf: Shelf) -> Ranking:
+def rank(trails: Sequence[Trail], searcher: Searcher) -> Ranking:
     """A plain change stands just above what it replaced, and each part's best before any part's second."""
     rankings = list(map(_ranked, trails))
     top = max((ranking[0][1] for ranking in rankings if ranking), default=0.0)
@@ -36,9 +36,11 @@ def rank(trails: Sequence[Trail], shelf: Shelf) -> Ranking:
     for ranking in rankings:
         for hit, score in ranking:
             _raise(best, hit, score + top - ranking[0][1])
-    changes = plain_changes([hit for hit, _ in best.values()], shelf)
+    changes = plain_changes([hit for hit, _ in best.values()], searcher)
     for old, new in changes:
-        _raise(best, best[new.id][0] if new.id in best else shelf.unranked(new), best[old.id][1] + JUST_ABOVE)
+        _raise(
+            best, best[new.id][0] if new.id in best else searcher.unranked(new), best[old.id][1] + JUST_ABOVE
+        )
     return Ranking(sorted(best.values(), key=lambda pair: -pair[1]), frozenset(old.id for old, _ in changes))
 
 

@@ -5,9 +5,9 @@ from typing import Literal
 
 from runtime.field import FieldState
 from runtime.retrieve.coverage import Coverage
+from runtime.retrieve.searcher import Hits, Searcher
 from runtime.retrieve.walk.candidates import Candidate, candidate_of, shortlist
 from runtime.retrieve.walk.leads import Lead, next_lead
-from runtime.shelf import Hits, Shelf
 from vault.field import Hit
 
 MOST_LEADS = 3
@@ -39,17 +39,19 @@ class Trail:
     candidates: tuple[Candidate, ...]
 
 
-def follow(first: Step, shelf: Shelf) -> Trail:
+def follow(first: Step, searcher: Searcher) -> Trail:
     """Take evidence, turn the field toward it, recall again; until the question is covered or no
     lead is left."""
     question = first.field.question
-    coverage = Coverage(question, shelf.vocabulary)
+    coverage = Coverage(question, searcher.vocabulary)
     steps, candidates = [first], shortlist(question, first.hits, coverage)
     followed: set[str] = set()
-    while len(steps) <= MOST_LEADS and (lead := next_lead(question, candidates, shelf.vocabulary, followed)):
+    while len(steps) <= MOST_LEADS and (
+        lead := next_lead(question, candidates, searcher.vocabulary, followed)
+    ):
         followed.add(lead.source.hit.memory.id)
         field = lead.turn(first.field)
-        steps.append(Step("lead", field, shelf.recall(field), lead))
+        steps.append(Step("lead", field, searcher.recall(field), lead))
         reached = [hit for hit in steps[-1].reached if hit.memory.id not in followed]
         candidates += _bridged(first, lead, reached[:_WEIGHED_PER_LEAD], coverage)
         candidates.sort(key=lambda each: -each.strength)

@@ -15,9 +15,9 @@ ASKED = "What is the shed padlock code?"
 
 def walked(turn, field, prebuilt):
     """The surface, and the recall calls that it took."""
-    before = turn.shelf.calls
+    before = turn.searcher.calls
     walk = turn.generate(field, prebuilt_first_recall=prebuilt)
-    return turn.reply(walk, turn.read(walk)).surface, turn.shelf.calls - before
+    return turn.reply(walk, turn.read(walk)).surface, turn.searcher.calls - before
 
 
 def test_prebuilt_hits_save_a_recall_and_give_the_same_surface():

@@ -18,7 +18,7 @@ class Hits(list[Hit]):
         self.state = state
 
 
-class Shelf:
+class Searcher:
     """Merges the recalls of several vaults and counts them. The turn's own space comes first."""
 
     def __init__(self, vocabulary: Vocabulary, top_k: int, stopwatch: Stopwatch) -> None:
