@@ -35,11 +35,11 @@ def main() -> None:
     with ChatRuntime(RuntimeConfig.from_profile("recommended", reranker="none", reader="none")) as runtime:
         for conversation in locomo.read(parser.parse_args().path):
             remember(runtime, conversation.name, conversation.items)
-            with runtime.journal.open_view(conversation.name, None) as scene:
+            with runtime.journal.open_view(conversation.name, None) as inputs:
                 fields = (
-                    (Turn(scene).commit_ingest(as_question(q.text)), q.gold) for q in scored(conversation)
+                    (Turn(inputs).commit_ingest(as_question(q.text)), q.gold) for q in scored(conversation)
                 )
-                cases += [(scene.vaults[0], field, gold) for field, gold in fields]
+                cases += [(inputs.vaults[0], field, gold) for field, gold in fields]
         rows = []
         for name, zeroed in WITHOUT.items():
             with patch.object(weights, "WEIGHTS", replace(weights.WEIGHTS, **zeroed)):

@@ -74,11 +74,11 @@ class ChatRuntime(Keeping):
         if earlier := self.journal.earlier_reply(request):
             return earlier
         with self.journal.open_turn(request) as log:
-            turn, said = Turn(log.scene), log.scene.utterance
+            turn, said = Turn(log.inputs), log.inputs.utterance
             if not said.asks:
                 return log.finish(turn.decide(turn.note(turn.commit_ingest(said))))
 
-            unified = log.scene.config.unified_ingest
+            unified = log.inputs.config.unified_ingest
             field = turn.commit_ingest(said) if unified else turn.probe_ingest(said)
             gate = turn.check_gate(field)
             if gate.fired:
@@ -106,9 +106,9 @@ class ChatRuntime(Keeping):
         budget = check_budget(max_tokens)
         others = as_tuple(also_read, "also_read")
         request = TurnRequest(text, space, session, speaker, at, also_read=others, ask=True, filter=filter)
-        with self.journal.open_scene(request) as scene:
-            turn = Turn(scene)
-            return as_context(turn.brief(turn.generate(turn.commit_ingest(scene.utterance)), budget))
+        with self.journal.open_inputs(request) as inputs:
+            turn = Turn(inputs)
+            return as_context(turn.brief(turn.generate(turn.commit_ingest(inputs.utterance)), budget))
 
     def recall(
         self,
@@ -138,9 +138,9 @@ class ChatRuntime(Keeping):
         self.close()
 
     def _recall(self, request: TurnRequest, k: int, walk: bool) -> list[Recalled]:
-        with self.journal.open_scene(request) as scene:
-            turn = Turn(scene, depth=k)
-            field = turn.commit_ingest(scene.utterance)
+        with self.journal.open_inputs(request) as inputs:
+            turn = Turn(inputs, depth=k)
+            field = turn.commit_ingest(inputs.utterance)
             found = (
                 turn.rank(turn.generate(field)).hits
                 if walk

@@ -176,8 +176,8 @@ def _changes_back(runtime: ChatRuntime, request: TurnRequest, memory: Memory) ->
     """
     if _was_continued(runtime, request.space, memory.session):
         return False
-    with runtime.journal.open_view(request.space, None) as scene:
-        versions = Revisions(scene.vaults[0], scene.models).history(memory)
+    with runtime.journal.open_view(request.space, None) as inputs:
+        versions = Revisions(inputs.vaults[0], inputs.models).history(memory)
     return bool(versions) and versions[-1].id != memory.id
 
 

@@ -68,8 +68,8 @@ def time_recalls(
     runtime: ChatRuntime, questions: list[str], peers: dict[str, Mem0 | Chroma | Flat]
 ) -> Figures:
     def search_alone(text: str) -> float:
-        with runtime.journal.open_view("5000", None) as scene:
-            return timed(scene.vaults[0].recall, Turn(scene).commit_ingest(as_question(text)), K)
+        with runtime.journal.open_view("5000", None) as inputs:
+            return timed(inputs.vaults[0].recall, Turn(inputs).commit_ingest(as_question(text)), K)
 
     systems = {
         "Fieldwalk": timer(lambda text: runtime.recall([text], space="5000", k=K, walk=False)),

@@ -14,30 +14,30 @@ from runtime.retrieve.gate import Reason
 from runtime.retrieve.searcher import Searcher
 from runtime.retrieve.statements import Statement
 from runtime.retrieve.walk.trail import Trail
-from runtime.scene import Scene
 from runtime.understand.cues import is_correction
 from runtime.understand.phrasing import is_english
 from runtime.understand.reference import open_pronoun
+from runtime.understand.turn_inputs import TurnInputs
 from vault.terms import STOP_WORDS, fold, words
 
 _ON_THE_SUBJECT = 0.6
 
 
-def read(trail: Trail, excerpts: Excerpts, searcher: Searcher, scene: Scene) -> Finding:
-    question, strictness = trail.steps[0].field.question, scene.config.gate_strictness
+def read(trail: Trail, excerpts: Excerpts, searcher: Searcher, inputs: TurnInputs) -> Finding:
+    question, strictness = trail.steps[0].field.question, inputs.config.gate_strictness
     if not any(each.evidence for each in excerpts.lines):
         return Finding(question, 0.0, "no_grounds")
     coverage = Coverage(question, searcher.vocabulary)
     bridges = {each.hit.memory.id: each.bridge for each in reversed(trail.candidates) if each.bridge}
     plain = PlainReading(
-        scene.models, question, strictness, scene.at, coverage, bridges, _closeness(trail, scene)
+        inputs.models, question, strictness, inputs.at, coverage, bridges, _closeness(trail, inputs)
     )
     best = max(excerpts.lines, key=lambda each: each.worth)
-    reader = scene.models.trained
+    reader = inputs.models.trained
     if reader is None or not (question.english and is_english(best.text)):
         found = plain.find(excerpts)
     else:
-        found = LearnedReading(reader, question, strictness, scene.at).find(excerpts)
+        found = LearnedReading(reader, question, strictness, inputs.at).find(excerpts)
         if found.reason and STOP_WORDS.isdisjoint(
             words(question.asked)
         ):  # keywords, or not English after all
@@ -99,9 +99,9 @@ def _why_not(found: Finding, excerpts: Excerpts, coverage: Coverage) -> Reason:
     return "wrong_kind" if share >= _ON_THE_SUBJECT else "no_support"
 
 
-def _closeness(trail: Trail, scene: Scene) -> dict[str, float]:
+def _closeness(trail: Trail, inputs: TurnInputs) -> dict[str, float]:
     """Across languages words cannot meet, but a multilingual embedder's vectors can."""
-    embedder, first = scene.models.embedder, trail.steps[0]
+    embedder, first = inputs.models.embedder, trail.steps[0]
     if not embedder.multilingual:
         return {}
     asked, scale = embedder.embed_query(first.field.question.text), scale_of(embedder)

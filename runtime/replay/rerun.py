@@ -11,12 +11,13 @@ from runtime.models import load_models
 from runtime.replay.past import PastSpace
 from runtime.replay.report import Excuse, ReplySummary
 from runtime.replay.stage import Stage
-from runtime.scene import Decision, Scene
+from runtime.store.decision import Decision
 from runtime.store.recipes import as_stored
 from runtime.store.setups import engine_version, recorded_settings
 from runtime.store.turn_records import local_time_of, read_request, result_record
 from runtime.store.turns import spaces_read
 from runtime.understand.acts import understand
+from runtime.understand.turn_inputs import TurnInputs
 from vault.errors import ModelError
 from vault.log import Log
 from vault.log.turns import LoggedTurn
@@ -95,7 +96,7 @@ class Pass:
         request = read_request(self._space, turn.request, self._log.turns.prompt(self._space, turn.id))
         told = self._past(self._space, stage).episode(turn.memory) if turn.memory else None
         vaults = tuple(self._past(name, stage).at(turn.reads[name]) for name in spaces_read(request))
-        scene = Scene(
+        inputs = TurnInputs(
             *(turn.id, request, understand(request, stage.models), turn.session, local_time_of(turn)),
             *(stage.base_config, stage.models, vaults, state),
             told=told.memory if told else None,
@@ -104,10 +105,10 @@ class Pass:
         )
         with (
             staged(vaults[0], told)
-            if told and scene.utterance.tells and scene.utterance.asks
+            if told and inputs.utterance.tells and inputs.utterance.asks
             else nullcontext()
         ):
-            return stage.play(scene)
+            return stage.play(inputs)
 
     def _past(self, name: str, stage: Stage) -> PastSpace:
         embedder = stage.models.embedder

@@ -1,4 +1,4 @@
-"""The scratch journal: the real `ChatRuntime.chat()` runs on a scene from the past, and nothing is stored."""
+"""The scratch journal: the real `ChatRuntime.chat()` runs on a inputs from the past, and nothing is stored."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,9 +7,10 @@ from fieldwalk.values import TurnResult
 from runtime.chat import ChatRuntime
 from runtime.config import RuntimeConfig
 from runtime.models import Models
-from runtime.scene import Decision, Scene
 from runtime.store import Journal, OpenTurn
+from runtime.store.decision import Decision
 from runtime.understand.request import TurnRequest
+from runtime.understand.turn_inputs import TurnInputs
 from vault.log import open_log
 
 
@@ -21,15 +22,15 @@ class Stage:
         self._runtime = ChatRuntime(journal=journal)
         self._turns: list[OpenTurn] = []
 
-    def play(self, scene: Scene) -> Decision:
+    def play(self, inputs: TurnInputs) -> Decision:
         decisions = []
 
         def finish(decision: Decision) -> TurnResult:
             decisions.append(decision)
             return decision.result
 
-        self._turns.append(OpenTurn(scene, finish))
-        request = scene.request
+        self._turns.append(OpenTurn(inputs, finish))
+        request = inputs.request
         self._runtime.chat(
             request.text,
             space=request.space,

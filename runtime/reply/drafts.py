@@ -13,7 +13,7 @@ from runtime.retrieve.gate import GateCheck
 from runtime.retrieve.statements import Statement
 from runtime.retrieve.walk.generate import Walk
 from runtime.retrieve.walk.trail import Step
-from runtime.scene import Scene
+from runtime.understand.turn_inputs import TurnInputs
 
 _NOT_ASKED = GateVerdict(False, None, 0.0)
 
@@ -34,49 +34,49 @@ class Draft:
     final: bool = False
 
 
-def noted(scene: Scene) -> Draft:
-    unstored = _unstored(scene)
-    return Draft("noted", unstored or extractive.NOTED, final=scene.utterance.voice == "private")
+def noted(inputs: TurnInputs) -> Draft:
+    unstored = _unstored(inputs)
+    return Draft("noted", unstored or extractive.NOTED, final=inputs.utterance.voice == "private")
 
 
-def retraction(retracted: Sequence[Statement], scene: Scene) -> Draft:
+def retraction(retracted: Sequence[Statement], inputs: TurnInputs) -> Draft:
     if not retracted:
         return Draft("noted", extractive.NOTHING_RETRACTED)
-    surface = extractive.retraction(retracted, scene.request.speaker)
+    surface = extractive.retraction(retracted, inputs.request.speaker)
     return Draft(
         "noted", surface, evidence=retracted, retracts=tuple(each.memory.id for each in retracted), final=True
     )
 
 
-def refusal(check: GateCheck, scene: Scene) -> Draft:
+def refusal(check: GateCheck, inputs: TurnInputs) -> Draft:
     """The gate fired."""
-    surface = _with_unstored(extractive.refusal(check.field.question, check.reason), scene)
+    surface = _with_unstored(extractive.refusal(check.field.question, check.reason), inputs)
     trace = {"steps": [describe_step(Step("question", check.field, check.hits))]}
     return Draft("refused", surface, GateVerdict(True, check.reason, round(check.score, 4)), trace)
 
 
-def answer(walk: Walk, findings: Sequence[Finding], scene: Scene) -> Draft:
+def answer(walk: Walk, findings: Sequence[Finding], inputs: TurnInputs) -> Draft:
     """The walk ran: what reading found, which may be a refusal too."""
     best = max(findings, key=lambda finding: (bool(finding.evidence), finding.score))
     gate = GateVerdict(False, best.reason, round(best.score, 4))
     trace = {"steps": list(map(describe_step, walk.steps)), **describe_findings(findings)}
-    surface = extractive.reply(findings, scene.request.speaker)
+    surface = extractive.reply(findings, inputs.request.speaker)
     if not best.evidence:
-        return Draft("refused", _with_unstored(surface, scene), gate, trace, walk)
+        return Draft("refused", _with_unstored(surface, inputs), gate, trace, walk)
     found = list(dict.fromkeys(each for finding in findings for each in finding.evidence))
     others = [each for finding in findings for each in finding.unquoted]
-    position = reserve(walk.first.field.question.text, found, others, scene.config)
+    position = reserve(walk.first.field.question.text, found, others, inputs.config)
     evidence = cite_reserved(position, found, others)
-    surface = _with_unstored(with_reserved(surface, position, evidence), scene)
+    surface = _with_unstored(with_reserved(surface, position, evidence), inputs)
     short = "; ".join(finding.answer.text for finding in findings if finding.answer) or None
     return Draft("answered", surface, gate, trace, walk, short, evidence, position)
 
 
-def _unstored(scene: Scene) -> str | None:
-    if scene.utterance.voice == "private":
+def _unstored(inputs: TurnInputs) -> str | None:
+    if inputs.utterance.voice == "private":
         return extractive.PRIVATE
-    return extractive.NOT_KEPT if scene.utterance.tells and not scene.request.remember else None
+    return extractive.NOT_KEPT if inputs.utterance.tells and not inputs.request.remember else None
 
 
-def _with_unstored(surface: str, scene: Scene) -> str:
-    return "\n".join(filter(None, (surface, _unstored(scene))))
+def _with_unstored(surface: str, inputs: TurnInputs) -> str:
+    return "\n".join(filter(None, (surface, _unstored(inputs))))

@@ -10,7 +10,7 @@ from runtime.field import FieldState
 from runtime.read.finding import Finding
 from runtime.retrieve.statements import Statement
 from runtime.retrieve.walk.trail import Step
-from runtime.scene import Scene
+from runtime.understand.turn_inputs import TurnInputs
 from vault.field import Hit
 
 _HITS_SHOWN = 5
@@ -18,15 +18,18 @@ _PREVIEW = 160
 
 
 def trace_hash(
-    scene: Scene, outcome: Outcome, evidence: Sequence[Statement], said: str | Sequence[Mapping[str, Any]]
+    inputs: TurnInputs,
+    outcome: Outcome,
+    evidence: Sequence[Statement],
+    said: str | Sequence[Mapping[str, Any]],
 ) -> str:
     """SHA-256 of canonical JSON.
 
     `said` is the surface, or the prompt for an LLM. No float, id or flag goes in.
     """
-    request = scene.request
+    request = inputs.request
     content = {
-        "input": [request.text, request.speaker, scene.at.isoformat(), request.remember],
+        "input": [request.text, request.speaker, inputs.at.isoformat(), request.remember],
         "outcome": outcome,
         "evidence": [[each.text, each.memory.speaker, each.memory.local.isoformat()] for each in evidence],
         "said": said,

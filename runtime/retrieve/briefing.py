@@ -11,7 +11,7 @@ from runtime.retrieve.searcher import Searcher
 from runtime.retrieve.tokens import estimate_tokens
 from runtime.retrieve.walk.ranking import Ranking
 from runtime.retrieve.worth import best_offers, weigh
-from runtime.scene import Scene
+from runtime.understand.turn_inputs import TurnInputs
 from runtime.understand.wording import chance_that
 
 _TOKENS_PER_HIT = 20
@@ -28,12 +28,14 @@ class Briefing:
     lines: tuple[Line, ...] = ()
 
 
-def brief(field: FieldState, ranking: Ranking, searcher: Searcher, scene: Scene, budget: int) -> Briefing:
+def brief(
+    field: FieldState, ranking: Ranking, searcher: Searcher, inputs: TurnInputs, budget: int
+) -> Briefing:
     """Filled by worth, then set out by time. The turn's own memory is left out."""
-    today, asker = scene.at, scene.request.speaker
-    own, depth = scene.told and scene.told.id, max(budget // _TOKENS_PER_HIT, _FEWEST_HITS)
+    today, asker = inputs.at, inputs.request.speaker
+    own, depth = inputs.told and inputs.told.id, max(budget // _TOKENS_PER_HIT, _FEWEST_HITS)
     offers = (
-        each for each in offers_for(field, ranking, searcher, scene, depth) if each.hit.memory.id != own
+        each for each in offers_for(field, ranking, searcher, inputs, depth) if each.hit.memory.id != own
     )
     room = budget - estimate_tokens(write_briefing([], today, asker))
     packed = pack(offers, room, ranking.superseded)
@@ -45,8 +47,10 @@ def brief(field: FieldState, ranking: Ranking, searcher: Searcher, scene: Scene,
 
 
 def offers_for(
-    field: FieldState, ranking: Ranking, searcher: Searcher, scene: Scene, depth: int
+    field: FieldState, ranking: Ranking, searcher: Searcher, inputs: TurnInputs, depth: int
 ) -> Iterator[Offer]:
     """Best first, from a recall of `depth` hits. The turn's own memory is among them."""
-    lookup = chance_that("looks_up", scene.request.text[-_ENDING:])
-    return best_offers(field, weigh(field, ranking, searcher, scene.models.embedder, depth, lookup), searcher)
+    lookup = chance_that("looks_up", inputs.request.text[-_ENDING:])
+    return best_offers(
+        field, weigh(field, ranking, searcher, inputs.models.embedder, depth, lookup), searcher
+    )

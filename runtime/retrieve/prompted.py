@@ -10,23 +10,23 @@ from runtime.retrieve.briefing import Briefing, brief
 from runtime.retrieve.origin import origin
 from runtime.retrieve.searcher import Searcher
 from runtime.retrieve.walk.ranking import Ranking
-from runtime.scene import Scene
+from runtime.understand.turn_inputs import TurnInputs
 
 _AHEAD = 100.0
 
 
 def brief_llm(
-    field: FieldState, ranking: Ranking, searcher: Searcher, scene: Scene, cited: Sequence[Citation]
+    field: FieldState, ranking: Ranking, searcher: Searcher, inputs: TurnInputs, cited: Sequence[Citation]
 ) -> Briefing:
     """What `/context` gives, unless that leaves out something `cited`, as a tight budget may."""
-    budget = scene.config.llm_evidence_tokens
-    briefing = brief(field, ranking, searcher, scene, budget)
+    budget = inputs.config.llm_evidence_tokens
+    briefing = brief(field, ranking, searcher, inputs, budget)
     held = {line.memory.id: " ".join(line.quotes) for line in briefing.lines}
     if all(each.quote in held.get(each.memory_id, "") for each in cited):
         return briefing
-    if scene.told and any(each.memory_id == scene.told.id for each in cited):
-        scene = replace(scene, told=None)
-    return brief(field, _cited_first(ranking, cited, searcher), searcher, scene, budget)
+    if inputs.told and any(each.memory_id == inputs.told.id for each in cited):
+        inputs = replace(inputs, told=None)
+    return brief(field, _cited_first(ranking, cited, searcher), searcher, inputs, budget)
 
 
 def describe_briefing(briefing: Briefing) -> list[dict[str, Any]]:

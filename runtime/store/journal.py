@@ -39,7 +39,7 @@ class Journal:
 
         turns = TurnRecorder(log, loaded, queues, settings, models)
         self.earlier_reply, self.open_turn = turns.earlier_reply, turns.open_turn
-        self.open_scene, self.open_view = turns.open_scene, turns.open_view
+        self.open_inputs, self.open_view = turns.open_inputs, turns.open_view
 
         writer = Writer(log, loaded, queues, settings, models)
         self.remember = writer.remember

@@ -1,4 +1,4 @@
-"""Setting the scene for a turn, and committing what it decided."""
+"""Gathering the inputs of a turn, and committing what it decided."""
 
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from fieldwalk.values import TurnResult
 from runtime.ingest import Digestion, Ingested, digest, ingest
 from runtime.models import Models
-from runtime.scene import Decision, Scene
+from runtime.store.decision import Decision
 from runtime.store.inputs import check_name, receipt_for
 from runtime.store.settings import LiveSettings
 from runtime.store.turn_records import citable, read_result, request_record, resent_keys, result_record
@@ -17,6 +17,7 @@ from runtime.store.withholding import find_shown
 from runtime.understand.acts import VOICE, Utterance, understand
 from runtime.understand.clock import in_utc, local_time, offset_of
 from runtime.understand.request import TurnRequest
+from runtime.understand.turn_inputs import TurnInputs
 from vault.errors import ConflictError
 from vault.locks import Queues
 from vault.log import Log
@@ -32,7 +33,7 @@ from vault.spaces import Spaces, staged
 class OpenTurn:
     """`finish` lets go of the vaults, then commits the turn. A turn left unfinished stores nothing."""
 
-    scene: Scene
+    inputs: TurnInputs
     finish: Callable[[Decision], TurnResult]
 
 
@@ -79,22 +80,22 @@ class TurnRecorder:
         with self.queues.turn((space, name)), ExitStack() as writer, ExitStack() as vaults:
             stored = Session() if request.session is None else self.log.turns.session(space, name)
             session = viewer().resume(stored)
-            scene = self._empty_scene(request, utterance, name, session)
+            inputs = self._empty_inputs(request, utterance, name, session)
             started = time.perf_counter()
-            told = self._ingest(scene) if utterance.keeps and request.remember else []
+            told = self._ingest(inputs) if utterance.keeps and request.remember else []
             ingest_ms = _since(started)
             if told:
                 writer.enter_context(self.queues.turn(space))
             staging = bool(told and utterance.tells and utterance.asks)
             views = vaults.enter_context(self.loaded.open(names, changing=space if staging else None))
-            scene = replace(scene, vaults=tuple(view.vault for view in views))
+            inputs = replace(inputs, vaults=tuple(view.vault for view in views))
             digestion = None
             if told:
                 started = time.perf_counter()
-                digestion = digest(told, views[0].vault, views[0].digestion, scene.config, self.models)
+                digestion = digest(told, views[0].vault, views[0].digestion, inputs.config, self.models)
                 timings = {"ingest": ingest_ms, "digest": _since(started)}
-                scene = replace(
-                    scene, told=told[0].episode.memory, ingest=digestion.trace, timings_ms=timings
+                inputs = replace(
+                    inputs, told=told[0].episode.memory, ingest=digestion.trace, timings_ms=timings
                 )
             if staging:
                 vaults.enter_context(staged(views[0].vault, told[0].episode))
@@ -104,26 +105,28 @@ class TurnRecorder:
 
             def finish(decision: Decision) -> TurnResult:
                 vaults.close()
-                return self._commit(scene, basis, decision)
+                return self._commit(inputs, basis, decision)
 
-            yield OpenTurn(scene, finish)
+            yield OpenTurn(inputs, finish)
 
     @contextmanager
-    def open_scene(self, request: TurnRequest) -> Iterator[Scene]:
-        """The scene that this request would get as a turn. Nothing is written."""
+    def open_inputs(self, request: TurnRequest) -> Iterator[TurnInputs]:
+        """The inputs that this request would get as a turn. Nothing is written."""
         names, name = spaces_read(request), request.session
         state = Session() if name is None else viewer().resume(self.log.turns.session(request.space, name))
-        scene = self._empty_scene(request, understand(request, self.models), name or "", state)
+        inputs = self._empty_inputs(request, understand(request, self.models), name or "", state)
         with self.loaded.open(names) as views:
-            yield replace(scene, vaults=tuple(view.vault for view in views))
+            yield replace(inputs, vaults=tuple(view.vault for view in views))
 
-    def open_view(self, space: str, session: str | None = None) -> AbstractContextManager[Scene]:
-        return self.open_scene(TurnRequest("", space, session, remember=False))
+    def open_view(self, space: str, session: str | None = None) -> AbstractContextManager[TurnInputs]:
+        return self.open_inputs(TurnRequest("", space, session, remember=False))
 
-    def _empty_scene(self, request: TurnRequest, utterance: Utterance, name: str, session: Session) -> Scene:
+    def _empty_inputs(
+        self, request: TurnRequest, utterance: Utterance, name: str, session: Session
+    ) -> TurnInputs:
         config = self.settings.current()
         at = local_time(request.at, config.zone)
-        return Scene(
+        return TurnInputs(
             new_id("turn"),
             request,
             utterance,
@@ -138,26 +141,33 @@ class TurnRecorder:
             {},
         )
 
-    def _ingest(self, scene: Scene) -> list[Ingested]:
+    def _ingest(self, inputs: TurnInputs) -> list[Ingested]:
         memory = Memory(
             new_id("mem"),
-            scene.request.text,
-            in_utc(scene.at),
-            scene.request.speaker,
-            session=scene.session,
-            metadata={VOICE: voice} if (voice := scene.utterance.voice) in ("supposed", "pasted") else {},
-            offset=offset_of(scene.at),
+            inputs.request.text,
+            in_utc(inputs.at),
+            inputs.request.speaker,
+            session=inputs.session,
+            metadata={VOICE: voice} if (voice := inputs.utterance.voice) in ("supposed", "pasted") else {},
+            offset=offset_of(inputs.at),
         )
-        return ingest([memory], scene.config, self.models.embedder, scene.dialogue)
+        return ingest([memory], inputs.config, self.models.embedder, inputs.dialogue)
 
-    def _commit(self, scene: Scene, basis: _Basis, decision: Decision) -> TurnResult:
+    def _commit(self, inputs: TurnInputs, basis: _Basis, decision: Decision) -> TurnResult:
         started = time.perf_counter()
-        request, setup = scene.request, self.settings.setup(scene.config)
-        result = replace(decision.result, memory_id=scene.told.id if scene.told else None)
-        asked = request_record(request) | {"offset": offset_of(scene.at)}
-        asked |= {"private": True} if scene.utterance.voice == "private" else {}
+        request, setup = inputs.request, self.settings.setup(inputs.config)
+        result = replace(decision.result, memory_id=inputs.told.id if inputs.told else None)
+        asked = request_record(request) | {"offset": offset_of(inputs.at)}
+        asked |= {"private": True} if inputs.utterance.voice == "private" else {}
         turn = LoggedTurn(
-            *(scene.turn_id, scene.session, basis.session.epoch, in_utc(scene.at), setup, result.memory_id),
+            *(
+                inputs.turn_id,
+                inputs.session,
+                basis.session.epoch,
+                in_utc(inputs.at),
+                setup,
+                result.memory_id,
+            ),
             *(basis.reads, asked, result_record(result)),
             prompted=result.prompt is not None,
             author=viewer().key_id,
@@ -165,14 +175,14 @@ class TurnRecorder:
         )
         session = replace(
             basis.session,
-            state=scene.dialogue if decision.dialogue is None else decision.dialogue,
+            state=inputs.dialogue if decision.dialogue is None else decision.dialogue,
             author=turn.author if turn.author == basis.session.author else None,
             carried=tuple(sorted({*turn.carried, *turn.reads} - {request.space})),
         )
         with self.log.write(request.space, reading=basis.reads) as write:
             write.expect_no_erasure(basis.reads)
             write.acknowledge(_receipt(request), {"turn": turn.id})
-            write.move_session(scene.session, basis.stored, session)
+            write.move_session(inputs.session, basis.stored, session)
             if basis.digestion:
                 addition = Addition(basis.told[0].episode, setup, self.models.embedder.identity)
                 retracts = (Link("retracts", addition.episode.memory.id, old) for old in decision.retracts)

@@ -20,12 +20,12 @@ def runtime_with(*texts, real=False, profile="baseline", **settings):
 
 
 def session_state(runtime, session):
-    with runtime.journal.open_view("default", session) as scene:
-        return SessionState.load(scene.dialogue)
+    with runtime.journal.open_view("default", session) as inputs:
+        return SessionState.load(inputs.dialogue)
 
 
 @contextmanager
 def open_turn(runtime, session=None):
     """A turn whose stages can be called one by one. Nothing is logged."""
-    with runtime.journal.open_view("default", session) as scene:
-        yield Turn(replace(scene, at=NOW))
+    with runtime.journal.open_view("default", session) as inputs:
+        yield Turn(replace(inputs, at=NOW))

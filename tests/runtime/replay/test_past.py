@@ -25,9 +25,9 @@ def test_other_ingestion_settings_give_the_vault_they_would_have_built(sqlite_st
     with new_store(tmp_path / "other") as other:
         runtime = other.runtime(**overrides)
         fill(runtime)
-        with runtime.journal.open_view("default") as scene:
-            expected = shape(scene.vaults[0])
-    config, log = scene.config, sqlite_store.log()
+        with runtime.journal.open_view("default") as inputs:
+            expected = shape(inputs.vaults[0])
+    config, log = inputs.config, sqlite_store.log()
     models = load_models(config)
     assert (
         all(expected) and shape(PastSpace(log, "default", config, models, list(overrides)).at(3)) == expected

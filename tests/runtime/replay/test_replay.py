@@ -121,9 +121,9 @@ def test_null_lift_violations_count_only_before_a_sessions_first_refusal(sqlite_
     assert replay(sqlite_store.log(), CONFIG, overrides=overrides).passed
     play = rerun.Stage.play
 
-    def with_a_fault(stage, scene):
-        decision = play(stage, scene)
-        if scene.config.unified_ingest and decision.result.outcome == "answered":
+    def with_a_fault(stage, inputs):
+        decision = play(stage, inputs)
+        if inputs.config.unified_ingest and decision.result.outcome == "answered":
             return replace(decision, result=replace(decision.result, trace_hash="0" * 64))
         return decision
 

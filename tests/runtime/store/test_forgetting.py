@@ -181,7 +181,7 @@ def test_a_deleted_space_starts_again_empty_on_every_replica(store):
     runtime.remember(said("My therapist is Olga."))
     assert recalled(replica, "therapist") == ["My therapist is Olga."]
     with replica.journal.open_turn(TurnRequest("Who?", session="s")) as turn:
-        assert turn.scene.dialogue is None
+        assert turn.inputs.dialogue is None
 
 
 def test_a_purge_that_failed_is_reported_and_finished_at_the_next_start(sqlite_store, monkeypatch):

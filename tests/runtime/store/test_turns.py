@@ -49,7 +49,7 @@ def test_a_turn_that_does_not_finish_stores_nothing(store):
     runtime = store.runtime()
     runtime.remember(said("The gym opens at six."))
     with runtime.journal.open_turn(TurnRequest("My locker code is 7741. What is it?", session="s")) as turn:
-        assert len(turn.scene.vaults[0]) == 2
+        assert len(turn.inputs.vaults[0]) == 2
     assert recalled(runtime, "gym locker code") == ["The gym opens at six."]
     assert not store.holds("7741")
 

@@ -35,8 +35,8 @@ def test_the_speakers_clock_survives_an_update_an_index_file_and_an_export(tmp_p
     assert list((tmp_path / "index").iterdir())
     monkeypatch.setattr(Memories, "added", lambda *_: iter(()))  # so only the file can supply the memory
     with ChatRuntime(RuntimeConfig(**MODEL_FREE), data=tmp_path) as runtime:
-        with runtime.journal.open_view("default") as scene:
-            assert scene.vaults[0].get(told).local.isoformat() == LATE.isoformat()
+        with runtime.journal.open_view("default") as inputs:
+            assert inputs.vaults[0].get(told).local.isoformat() == LATE.isoformat()
         lines = list(export(runtime.journal.log, ["default"]))
     monkeypatch.undo()
     restore((copy := runtime_with()).journal, lines)

@@ -41,6 +41,6 @@ def test_prebuilt_hits_of_an_older_vault_are_ignored():
     with open_turn(runtime_with(TOLD[1])) as turn:
         field = turn.commit_ingest(as_question(ASKED))
         stale = turn.check_gate(field).hits
-        passage = Passage(0, len(TOLD[0]), turn.scene.models.embedder.embed_query(TOLD[0]))
-        turn.scene.vaults[0].add([Episode(Memory("late", TOLD[0], NOW), (passage,))])
+        passage = Passage(0, len(TOLD[0]), turn.inputs.models.embedder.embed_query(TOLD[0]))
+        turn.inputs.vaults[0].add([Episode(Memory("late", TOLD[0], NOW), (passage,))])
         assert "2290" in walked(turn, field, stale)[0]
