@@ -1,9 +1,8 @@
-"""One turn: config, ingest, field, gate, walk, realizers, models and replay.
+"""A turn: understand, commit, gate, walk, brief, read, reply, log. Start at `chat.py`.
 
 The names below are the public Python surface; docs/python.md describes them.
 """
 
-import os
 from typing import TYPE_CHECKING
 
 from fieldwalk.values import (
@@ -16,14 +15,11 @@ from fieldwalk.values import (
     ReservedPosition,
     TurnResult,
 )
-from runtime.config import RuntimeConfig
+from runtime.config import RuntimeConfig, telemetry  # noqa: F401
 from vault.errors import FieldwalkError
 
 if TYPE_CHECKING:
     from runtime.chat import ChatRuntime
-
-# onnxruntime reads this once, as it is imported, and every way to a model passes through here first.
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 __all__ = [
     "ChatRuntime",

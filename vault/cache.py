@@ -17,7 +17,7 @@ import Stemmer
 import structlog
 
 from vault.errors import StorageError
-from vault.index import Piece
+from vault.index.dumps import Piece
 from vault.store import VaultStore
 
 _UNREADABLE = (OSError, ValueError, TypeError)

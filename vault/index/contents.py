@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from vault.field import Span
-from vault.index import Dump, Parts
 from vault.index.dense import DenseIndex
+from vault.index.dumps import Dump, Parts
 from vault.index.keywords import KeywordIndex
 from vault.index.labels import LabelIndex
 from vault.index.links import LinkIndex

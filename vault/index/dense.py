@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import faiss
 import numpy as np
 
-from vault.index import Dump, Parts
 from vault.index.codes import Codes
+from vault.index.dumps import Dump, Parts
 from vault.index.picking import NO_ROWS, Mask, Rows, best
 from vault.records import Vector
 

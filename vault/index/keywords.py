@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from vault.index import Dump, Parts
+from vault.index.dumps import Dump, Parts
 from vault.index.picking import NO_ROWS, Rows, Scores
 
 _SATURATION = 0.9

@@ -9,7 +9,7 @@ from hashlib import blake2b
 
 import numpy as np
 
-from vault.index import Dump, Parts
+from vault.index.dumps import Dump, Parts
 from vault.index.packed import Packed
 from vault.index.picking import Mask
 from vault.records import Memory

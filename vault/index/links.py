@@ -3,7 +3,7 @@
 import json
 from dataclasses import astuple
 
-from vault.index import Dump, Parts
+from vault.index.dumps import Dump, Parts
 from vault.records import Link
 
 

@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Iterator
 from datetime import datetime
 
-from vault.index import Dump, Parts
+from vault.index.dumps import Dump, Parts
 from vault.index.packed import Packed
 from vault.records import Memory
 

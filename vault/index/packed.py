@@ -5,7 +5,7 @@ from array import array
 import numpy as np
 from numpy.typing import NDArray
 
-from vault.index import Dump, Parts
+from vault.index.dumps import Dump, Parts
 
 
 class Packed:

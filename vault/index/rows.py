@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from vault.index import Dump, Parts
+from vault.index.dumps import Dump, Parts
 from vault.records import Memory, Passage
 
 NONE = -1

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable
 
-from vault.index import Dump, Parts
+from vault.index.dumps import Dump, Parts
 from vault.records import Memory
 from vault.terms import fold
 

@@ -7,7 +7,15 @@ import pytest
 from benchmarks.harness import ROOT
 
 
-@pytest.mark.parametrize("way_in", ["from runtime import ChatRuntime", "import api.http.app"])
+@pytest.mark.parametrize(
+    "way_in",
+    [
+        "import runtime",
+        "from runtime import ChatRuntime",
+        "import runtime.models.network",
+        "import api.http.app",
+    ],
+)
 def test_onnxruntime_keeps_no_telemetry(way_in, tmp_path):
     """Left on, it writes a device id and an event queue under the home folder as it is imported."""
     inherited = {k: v for k, v in os.environ.items() if not k.startswith(("ORT_", "XDG_")) and k != "CI"}
