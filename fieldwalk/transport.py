@@ -18,7 +18,7 @@ from fieldwalk.reports import Page
 P = ParamSpec("P")
 T = TypeVar("T")
 Http = TypeVar("Http", httpx.Client, httpx.AsyncClient)
-Outcome = httpx.Response | httpx.RequestError
+Attempted = httpx.Response | httpx.RequestError
 
 
 class Transport(Generic[Http]):
@@ -42,10 +42,10 @@ class Transport(Generic[Http]):
             raise InvalidInputError(f"the URL or the API key is not valid: {error}") from error
         self._retries = retries
 
-    def _pause(self, outcome: Outcome, attempt: int) -> float | None:
+    def _pause(self, outcome: Attempted, attempt: int) -> float | None:
         return pause_after(outcome, attempt) if attempt < self._retries else None
 
-    def _finish(self, call: HttpCall[T], outcome: Outcome) -> T:
+    def _finish(self, call: HttpCall[T], outcome: Attempted) -> T:
         if isinstance(outcome, httpx.Response):
             return call.read(outcome)
         if isinstance(outcome, httpx.LocalProtocolError):
@@ -71,7 +71,7 @@ class Blocking(Transport[httpx.Client]):
     def _send(self, call: HttpCall[T]) -> T:
         for attempt in count():
             try:
-                outcome: Outcome = self._http.send(call.request(self._http))
+                outcome: Attempted = self._http.send(call.request(self._http))
             except httpx.RequestError as error:
                 outcome = error
             if (pause := self._pause(outcome, attempt)) is None:
@@ -100,7 +100,7 @@ class Awaiting(Transport[httpx.AsyncClient]):
     async def _send(self, call: HttpCall[T]) -> T:
         for attempt in count():
             try:
-                outcome: Outcome = await self._http.send(call.request(self._http))
+                outcome: Attempted = await self._http.send(call.request(self._http))
             except httpx.RequestError as error:
                 outcome = error
             if (pause := self._pause(outcome, attempt)) is None:

@@ -24,7 +24,7 @@ _UNREADABLE = (OSError, ValueError, TypeError)
 
 
 @dataclass(frozen=True, slots=True)
-class Label:
+class CacheLabel:
     """A file's first line: what it holds, and the size and CRC-32 of each part that follows."""
 
     space: str
@@ -62,7 +62,9 @@ class IndexCache:
         """The earlier file goes first, so that erased text is gone even if this one cannot be written."""
         self.drop(vault.space)
         parts = vault.dump()
-        line = json.dumps(asdict(Label(vault.space, seq, self._maker, list(map(_sum_up, parts))))).encode()
+        line = json.dumps(
+            asdict(CacheLabel(vault.space, seq, self._maker, list(map(_sum_up, parts))))
+        ).encode()
         try:
             self._folder.mkdir(mode=0o700, exist_ok=True)
             with self._path(vault.space).open("wb") as file:
@@ -74,7 +76,7 @@ class IndexCache:
     def drop(self, space: str) -> None:
         _unlink(self._path(space))
 
-    def tidy(self) -> list[Label]:
+    def tidy(self) -> list[CacheLabel]:
         """Delete the files whose label cannot be read, and return the others' labels."""
         labels = []
         for path in self._folder.glob("*.index"):
@@ -97,11 +99,11 @@ def _sum_up(part: Iterable[Piece]) -> tuple[int, int]:
     return size, checksum
 
 
-def _read_label(file: BufferedReader) -> Label:
+def _read_label(file: BufferedReader) -> CacheLabel:
     checksum, line = file.readline(1 << 20).rstrip().split(b" ", 1)
     if int(checksum, 16) != zlib.crc32(line):
         raise ValueError("damaged")
-    return Label(**json.loads(line))
+    return CacheLabel(**json.loads(line))
 
 
 def _read_part(file: BufferedReader, size: int, checksum: int) -> bytearray:

@@ -6,7 +6,7 @@ from fastapi import Depends, Query
 from pydantic import BeforeValidator, GetPydanticSchema, WithJsonSchema
 from pydantic_core import from_json
 
-from api.http.limits import Instant, Label, Metadata
+from api.http.limits import BoundedText, Instant, Metadata
 from fieldwalk.values import Filter
 from vault.errors import InvalidInputError
 from vault.selection import FIELDS
@@ -41,9 +41,9 @@ _EMPTY_IS_NONE = BeforeValidator(lambda value: value or None)
 
 
 async def _from_query(
-    filter: Annotated[Label | None, _EMPTY_IS_NONE, Query(description="A filter, as JSON.")] = None,
-    role: Annotated[Label | None, _EMPTY_IS_NONE, Query()] = None,
-    speaker: Annotated[Label | None, _EMPTY_IS_NONE, Query()] = None,
+    filter: Annotated[BoundedText | None, _EMPTY_IS_NONE, Query(description="A filter, as JSON.")] = None,
+    role: Annotated[BoundedText | None, _EMPTY_IS_NONE, Query()] = None,
+    speaker: Annotated[BoundedText | None, _EMPTY_IS_NONE, Query()] = None,
     since: Annotated[Instant | None, _EMPTY_IS_NONE, Query()] = None,
     until: Annotated[Instant | None, _EMPTY_IS_NONE, Query()] = None,
 ) -> dict[str, Any]:

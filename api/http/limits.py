@@ -112,7 +112,7 @@ PathName = Annotated[Name, BeforeValidator(lambda name: name.replace(ESCAPED_SLA
 Text = Annotated[
     str, AfterValidator(_held_to(Limits.text)), _stated("maxLength", "max_text_chars", minLength=1)
 ]
-Label = Annotated[str, AfterValidator(_held_to(Limits.label)), _stated("maxLength", "max_text_chars")]
+BoundedText = Annotated[str, AfterValidator(_held_to(Limits.label)), _stated("maxLength", "max_text_chars")]
 PageSize = Annotated[
     int, Field(ge=1), AfterValidator(_held_to(Limits.items)), _stated("maximum", "max_items")
 ]

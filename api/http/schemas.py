@@ -9,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, StrictBool, model_v
 from pydantic_core import PydanticCustomError
 
 from api.http.filters import FilterIn
-from api.http.limits import COUNTED, MAX_ITEMS, Instant, Label, Metadata, Name, Text, TopK
+from api.http.limits import COUNTED, MAX_ITEMS, BoundedText, Instant, Metadata, Name, Text, TopK
 from fieldwalk.values import Outcome
 
 _REPEATS = """A repeat with the same key and body gets the first reply, and writes or erases nothing. Another
@@ -126,14 +126,14 @@ class ChatOut(ResponseBody):
 
 class MessageIn(RequestBody):
     text: Text
-    ref: Label | None = None
+    ref: BoundedText | None = None
     """Your own identifier, returned with citations."""
     speaker: OptionalName = None
     role: Literal["user", "assistant", "system", "tool", "document"] | None = None
     """The default is `user`."""
     session: OptionalName = None
     at: Instant | None = None
-    title: Label | None = None
+    title: BoundedText | None = None
     metadata: Metadata | None = None
 
 

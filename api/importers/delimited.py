@@ -11,7 +11,7 @@ from api.importers.decoding import unfenced
 from api.importers.parcel import BrokenFileError, UnsupportedFileError
 from api.importers.passages import Document
 from api.importers.reading import Allowance
-from api.importers.table import SAMPLE_ROWS, Row, split_header, table_sections
+from api.importers.table import SAMPLE_ROWS, TableRow, split_header, table_sections
 
 csv.field_size_limit(2**31 - 1)  # the file is in memory already; the default refuses a long note
 
@@ -23,7 +23,7 @@ _KEPT_AS_TEXT = re.compile(r'\A="(.*)"\Z')  # how exports stop a spreadsheet fro
 def read_delimited(text: str, allowance: Allowance) -> Document:
     text, delimiter = _delimited(unfenced(text))
     allowance.check_elements(text.count(delimiter), "cells", light=True)
-    rows: list[Row] = []
+    rows: list[TableRow] = []
     for row in _rows(text, delimiter):
         allowance.check_passages(len(rows))
         rows.append(row)
@@ -45,14 +45,14 @@ def _delimited(text: str) -> tuple[str, str]:
     return text, max(_DELIMITERS, key=lambda candidate: _fit(text, candidate))
 
 
-def _rows(text: str, delimiter: str) -> Iterator[Row]:
+def _rows(text: str, delimiter: str) -> Iterator[TableRow]:
     # Padding after a closing quote is harmless, but the strict reader would stop at it.
     text = re.sub(rf'(?<=[^"\s{delimiter}]") +(?={re.escape(delimiter)}|$)', "", text, flags=re.MULTILINE)
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     line = 1
     try:
         for raw in reader:
-            if row := Row.of(line, [_KEPT_AS_TEXT.sub(r"\1", cell.strip()) for cell in raw]):
+            if row := TableRow.of(line, [_KEPT_AS_TEXT.sub(r"\1", cell.strip()) for cell in raw]):
                 yield row
             line = reader.line_num + 1
     except csv.Error as error:

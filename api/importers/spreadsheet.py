@@ -10,7 +10,7 @@ from typing import Any
 
 from api.importers.passages import Document, Section
 from api.importers.reading import Allowance
-from api.importers.table import Row, split_header, table_sections
+from api.importers.table import TableRow, split_header, table_sections
 
 warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions, which are not read
 
@@ -45,7 +45,7 @@ def read_workbook(file: io.BytesIO, allowance: Allowance) -> Document:
     return Document(sections, notes=notes)
 
 
-def _rows(sheet: Any, xml: bytes, allowance: Allowance) -> Iterator[Row]:
+def _rows(sheet: Any, xml: bytes, allowance: Allowance) -> Iterator[TableRow]:
     """A cell merged over several rows belongs to each."""
     from openpyxl.utils import range_boundaries
 
@@ -63,7 +63,7 @@ def _rows(sheet: Any, xml: bytes, allowance: Allowance) -> Iterator[Row]:
             shown[column] = above if number <= until else text
             if (number, column) in reach:
                 carried[column] = reach[number, column], text
-        if found := Row.of(number, shown):
+        if found := TableRow.of(number, shown):
             allowance.check_passages(rows)
             rows += 1
             yield found

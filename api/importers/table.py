@@ -18,7 +18,7 @@ _SENTENCE = re.compile(r".+[?？؟]|(?:\S+ ){3,}.*[.!]", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class TableRow:
     """`cells` lacks the empty ones at the end; `width` counts them too."""
 
     line: int
@@ -26,15 +26,15 @@ class Row:
     width: int
 
     @staticmethod
-    def of(line: int, written: Sequence[str]) -> "Row | None":
+    def of(line: int, written: Sequence[str]) -> "TableRow | None":
         """None for an empty row. A cell keeps its lines, as an answer may hold steps."""
         cells = [cell.strip() if "\n" in cell else " ".join(cell.split()) for cell in written]
         while cells and not cells[-1]:
             cells.pop()
-        return Row(line, tuple(cells), len(written)) if cells else None
+        return TableRow(line, tuple(cells), len(written)) if cells else None
 
 
-def table_sections(header: Row | None, body: Sequence[Row]) -> Iterator[Section]:
+def table_sections(header: TableRow | None, body: Sequence[TableRow]) -> Iterator[Section]:
     labels = header.cells if header else ()
     columns = faq_columns(labels, [row.cells for row in body[:SAMPLE_ROWS]])
     for row in body:
@@ -67,7 +67,7 @@ def has_header(grid: Sequence[Sequence[str]]) -> bool:
     return are_labels(grid[0]) and (len(grid[0]) > 2 or (figures and words and len(grid) > 2))
 
 
-def split_header(rows: Sequence[Row]) -> tuple[Row | None, Sequence[Row]]:
+def split_header(rows: Sequence[TableRow]) -> tuple[TableRow | None, Sequence[TableRow]]:
     """Pass over titles. A first row that holds values such as numbers is data, not a header."""
     for index, row in enumerate(rows[:SAMPLE_ROWS]):
         below = rows[index + 1 : index + SAMPLE_ROWS]
@@ -78,7 +78,7 @@ def split_header(rows: Sequence[Row]) -> tuple[Row | None, Sequence[Row]]:
     return None, rows
 
 
-def _groups(row: Row, below: Sequence[Row]) -> bool:
+def _groups(row: TableRow, below: Sequence[TableRow]) -> bool:
     """A few names with gaps between them, over a full row of names, over values."""
     if len(below) < 2 or "" not in row.cells or sum(map(bool, row.cells)) < 2:
         return False
@@ -88,7 +88,7 @@ def _groups(row: Row, below: Sequence[Row]) -> bool:
     return is_full and not are_units and _is_labels(row) and _is_labels(names) and not _is_labels(below[1])
 
 
-def _under_groups(groups: Row, names: Row) -> Row:
+def _under_groups(groups: TableRow, names: TableRow) -> TableRow:
     labels, group = [], ""
     for cell, name in zip_longest(groups.cells, names.cells, fillvalue=""):
         group = cell or group
@@ -96,7 +96,7 @@ def _under_groups(groups: Row, names: Row) -> Row:
     return replace(names, cells=tuple(labels))
 
 
-def _with_units(header: Row, body: Sequence[Row]) -> tuple[Row, Sequence[Row]]:
+def _with_units(header: TableRow, body: Sequence[TableRow]) -> tuple[TableRow, Sequence[TableRow]]:
     """A row of units under the header belongs to the column names: `Weight (kg)`."""
     if len(body) < 2 or not all(_UNIT.fullmatch(cell) for cell in body[0].cells if cell):
         return header, body
@@ -107,7 +107,7 @@ def _with_units(header: Row, body: Sequence[Row]) -> tuple[Row, Sequence[Row]]:
     return replace(header, cells=tuple(labels)), body[1:]
 
 
-def _is_title(row: Row, below: Sequence[Row]) -> bool:
+def _is_title(row: TableRow, below: Sequence[TableRow]) -> bool:
     """A title is narrower than a header further down, or is set apart from it by a blank line."""
     if len(below) < 2:
         return False
@@ -123,7 +123,7 @@ def _is_title(row: Row, below: Sequence[Row]) -> bool:
     return set_apart and (filled == 1 < usual or row.cells[0].endswith(":") or not _is_labels(row))
 
 
-def _heads(row: Row, below: Sequence[Row]) -> bool:
+def _heads(row: TableRow, below: Sequence[TableRow]) -> bool:
     """A question or a sentence above more of its kind is the first of them, and no column's name."""
     for column, cell in enumerate(row.cells):
         if _SENTENCE.fullmatch(cell):
@@ -136,7 +136,7 @@ def _heads(row: Row, below: Sequence[Row]) -> bool:
     return _is_labels(row)
 
 
-def _is_labels(row: Row) -> bool:
+def _is_labels(row: TableRow) -> bool:
     return are_labels(row.cells)
 
 

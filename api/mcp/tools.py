@@ -29,9 +29,9 @@ INSTRUCTIONS = (
     "own words. Before you reply, call `context` for the memories that bear on the turn. Use `ask` for an "
     "answer with sources or an honest refusal, and `recall` to browse."
 )
-Space = Annotated[Name, Field(description="Whose memory to use.")]
+SpaceArgument = Annotated[Name, Field(description="Whose memory to use.")]
 Speaker = Annotated[Name | None, Field(description='Who "I" is in the text.')]
-Call = Context[Any, Any]
+ToolContext = Context[Any, Any]
 
 
 class Remembered(BaseModel):
@@ -54,9 +54,9 @@ class Tools:
 
     async def remember(
         self,
-        call: Call,
+        call: ToolContext,
         text: Text,
-        space: Space = "default",
+        space: SpaceArgument = "default",
         speaker: Speaker = None,
         at: Instant | None = None,
         metadata: Metadata | None = None,
@@ -71,9 +71,9 @@ class Tools:
 
     async def ask(
         self,
-        call: Call,
+        call: ToolContext,
         question: Text,
-        space: Space = "default",
+        space: SpaceArgument = "default",
         speaker: Speaker = None,
         session: Name | None = None,
         filter: FilterIn | None = None,
@@ -90,9 +90,9 @@ class Tools:
 
     async def context(
         self,
-        call: Call,
+        call: ToolContext,
         text: Text,
-        space: Space = "default",
+        space: SpaceArgument = "default",
         speaker: Speaker = None,
         session: Name | None = None,
         max_tokens: MaxTokens = DEFAULT_TOKENS,
@@ -115,7 +115,12 @@ class Tools:
         return ContextOut.model_validate(briefing)
 
     async def recall(
-        self, call: Call, query: Text, space: Space = "default", k: TopK = 5, filter: FilterIn | None = None
+        self,
+        call: ToolContext,
+        query: Text,
+        space: SpaceArgument = "default",
+        k: TopK = 5,
+        filter: FilterIn | None = None,
     ) -> Recollection:
         """The `k` memories nearest to a query, best first, with ids. They may be off topic or outdated."""
         services = self._services
@@ -127,11 +132,11 @@ class Tools:
 
     async def update(
         self,
-        call: Call,
+        call: ToolContext,
         memory_id: Name,
         text: Text | None = None,
         metadata: Metadata | None = None,
-        space: Space = "default",
+        space: SpaceArgument = "default",
     ) -> MemoryOut:
         """Correct a memory that was stored wrongly: its text, its whole metadata, or both. For a fact that
         has since changed, `remember` the new statement instead."""
@@ -140,7 +145,7 @@ class Tools:
             memory = await services.run(space, services.journal.update, space, memory_id, text, metadata)
         return MemoryOut.model_validate(memory)
 
-    async def forget(self, call: Call, memory_id: Name, space: Space = "default") -> Forgotten:
+    async def forget(self, call: ToolContext, memory_id: Name, space: SpaceArgument = "default") -> Forgotten:
         """Erase one memory for good. Get its id from `recall`, or from a citation."""
         with _guarded(call, space, write=True):
             await self._services.run(space, self._services.journal.forget, space, memory_id)
@@ -148,7 +153,7 @@ class Tools:
 
 
 @contextmanager
-def _guarded(call: Call, space: str, *, write: bool = False) -> Iterator[None]:
+def _guarded(call: ToolContext, space: str, *, write: bool = False) -> Iterator[None]:
     """Check the caller's key for the space, and hand errors to the model in words it can act on."""
     request = call.request_context.request
     assert request is not None, "the tools are served over HTTP only"

@@ -18,7 +18,7 @@ from vault.errors import ModelError
 if TYPE_CHECKING:
     from onnx import ModelProto
 
-    from runtime.models.graph import Head
+    from runtime.models.graph import GraphHead
 
 REQUIRED = ("config.json", "tokenizer.json", "model.safetensors")
 _POOLING = "1_Pooling/config.json"
@@ -82,10 +82,10 @@ class Checkpoint:
         named = re.search(r"\be5\b", names.lower()) is not None
         return named or self.digest in _E5_DIGESTS or {"query:", "passage:"} <= prompts
 
-    def version(self, head: "Head") -> str:
+    def version(self, head: "GraphHead") -> str:
         return f"{self.digest}+{adapter_for(self.digest)}" if head == "trained" else self.digest
 
-    def graph(self, head: "Head") -> Path | bytes:
+    def graph(self, head: "GraphHead") -> Path | bytes:
         """The cached file if there can be one: onnxruntime would keep bytes in memory beside its own copy."""
         path = _cache_folder() / f"{self.version(head)}-{head}-v{_GRAPH_VERSION}.onnx"
         if path.is_file() and path.with_suffix(".weights").is_file():

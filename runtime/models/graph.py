@@ -10,7 +10,7 @@ from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
 
 from vault.errors import ModelError
 
-Head = Literal["states", "score", "span", "trained"]
+GraphHead = Literal["states", "score", "span", "trained"]
 Array = NDArray[Any]
 
 FAMILIES = ("bert", "distilbert", "roberta", "xlm-roberta")
@@ -29,7 +29,7 @@ _DISTILBERT_NAMES = {
 _WEIGHT_RANGE = 63
 
 
-def build_graph(config: Mapping[str, Any], weights: Mapping[str, Array], head: Head) -> ModelProto:
+def build_graph(config: Mapping[str, Any], weights: Mapping[str, Array], head: GraphHead) -> ModelProto:
     """A graph from `ids` and `types` (one unpadded text) to `out`: token states, a score or token logits."""
     if config.get("model_type") not in FAMILIES or config.get("hidden_act", "gelu") != "gelu":
         raise ModelError(f"its type is {config.get('model_type')!r}; supported are {', '.join(FAMILIES)}")
@@ -82,7 +82,7 @@ class _Graph:
         inner = self._fused("Gelu", self._linear(states, f"{name}.intermediate.dense"))
         return self._residual(inner, states, f"{name}.output")
 
-    def head(self, states: str, head: Head) -> str:
+    def head(self, states: str, head: GraphHead) -> str:
         if head == "states":
             return states
         if head == "span":

@@ -18,7 +18,7 @@ from vault.errors import ModelError
 from vault.records import Vector
 
 if TYPE_CHECKING:
-    from runtime.models.graph import Head
+    from runtime.models.graph import GraphHead
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -28,7 +28,7 @@ class Network:
     """Int8 scales depend on the whole input, so texts are never batched or padded: a text's result is then
     the same whatever it arrives with. Throughput comes from running texts on several threads."""
 
-    def __init__(self, checkpoint: Checkpoint, head: "Head", threads: int) -> None:
+    def __init__(self, checkpoint: Checkpoint, head: "GraphHead", threads: int) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         # Higher levels fuse Add and LayerNormalization into a slower kernel.

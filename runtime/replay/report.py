@@ -9,7 +9,7 @@ from typing import Any, Literal, Self
 Excuse = Literal["erasure", "engine", "model"]
 """Why a turn cannot be held to its recorded hash."""
 
-Kind = Literal["newly_answered", "newly_refused", "reworded", "other_evidence", "not_run"]
+ChangeKind = Literal["newly_answered", "newly_refused", "reworded", "other_evidence", "not_run"]
 
 _STORING_STAGES = ("ingest", "digest", "log")
 
@@ -50,7 +50,7 @@ class Comparison:
     violation: bool
 
     @property
-    def kind(self) -> Kind | None:
+    def kind(self) -> ChangeKind | None:
         """None if the hash was reproduced."""
         if self.after is None:
             return "not_run"

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
-Kind = Literal["prose", "list", "code", "table", "row"]
+BlockKind = Literal["prose", "list", "code", "table", "row"]
 
 FENCE = re.compile(r"[ \t]*(`{3,}(?=[^`]*$)|~{3,}(?=[^~]*$))")
 _ITEM = re.compile(r"[ \t]*(?:[-*+•▪–]|\(?(?:\d{1,3}|[a-z#])[.)])[ \t]+\S")
@@ -22,7 +22,7 @@ _UNWRAPPED = 160  # a line longer than this was not wrapped, so its end is a par
 class Block:
     """`start` is that of its first line, indentation included."""
 
-    kind: Kind
+    kind: BlockKind
     start: int
     end: int
     indent: int
@@ -71,7 +71,7 @@ def _closes(line: str, fence: str) -> bool:
     return line.strip().startswith(fence) and not line.strip().strip(fence[0])
 
 
-def _kind(line: str, before: Block | None, is_open: bool, text: str) -> Kind:
+def _kind(line: str, before: Block | None, is_open: bool, text: str) -> BlockKind:
     if _ITEM.match(line):
         return "list"
     if _TABLE.match(line):
@@ -88,7 +88,7 @@ def _kind(line: str, before: Block | None, is_open: bool, text: str) -> Kind:
     return "prose"
 
 
-def _runs_on(block: Block, kind: Kind) -> bool:
+def _runs_on(block: Block, kind: BlockKind) -> bool:
     """A wrapped item or a line of code may look like anything."""
     return block.kind == "code" or (block.kind in ("list", "table") and kind == "prose")
 

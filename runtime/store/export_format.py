@@ -13,7 +13,7 @@ MARKER = "fieldwalk-export"
 VERSION = 2
 UNCOUNTED = "this export is of version 1, which has no count at its end, so it may be incomplete"
 
-Name = Annotated[str, Field(pattern=r"^[^\x00]+$", max_length=300)]
+ExportedName = Annotated[str, Field(pattern=r"^[^\x00]+$", max_length=300)]
 Token = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
 
 
@@ -21,20 +21,20 @@ class IngestLine(BaseModel):
     """The settings that cut the space's following memories into passages."""
 
     type: Literal["ingest"] = "ingest"
-    space: Name
+    space: ExportedName
     settings: dict[str, Any]
 
 
 class MemoryFields(BaseModel):
     type: str
-    space: Name
+    space: ExportedName
     id: Token
     at: datetime
     offset: int | None = Field(default=None, gt=-86_400, lt=86_400)
     role: Literal["user", "assistant", "system", "tool", "document", "fact"]
     speaker: str | None = None
     text: str
-    session: Name | None = None
+    session: ExportedName | None = None
     ref: str | None = None
     title: str | None = None
     metadata: dict[str, Any] | None = None
@@ -55,7 +55,7 @@ class VersionLine(MemoryFields):
 
 class LinkLine(BaseModel):
     type: Literal["link"] = "link"
-    space: Name
+    space: ExportedName
     kind: Literal["revises", "repeats", "retracts"]
     newer: Token
     older: Token
@@ -65,7 +65,7 @@ class DocumentLine(BaseModel):
     """The passages that an imported document holds, so that a later version still replaces them."""
 
     type: Literal["document"] = "document"
-    space: Name
+    space: ExportedName
     source: Token
     import_keys: list[Token]
 
@@ -74,8 +74,8 @@ class MessageHashLine(BaseModel):
     """A hash by which resent history is known, so that an erased message is not stored again."""
 
     type: Literal["mark"] = "mark"
-    space: Name
-    key: Name
+    space: ExportedName
+    key: ExportedName
     value: Annotated[str, Field(pattern=r"^[^\x00]*$", max_length=300)]
 
 
@@ -86,8 +86,10 @@ class EndLine(BaseModel):
     records: int
 
 
-Line = IngestLine | MemoryLine | VersionLine | LinkLine | DocumentLine | MessageHashLine
-_LINE: TypeAdapter[Line | EndLine] = TypeAdapter(Annotated[Line | EndLine, Field(discriminator="type")])
+ExportLine = IngestLine | MemoryLine | VersionLine | LinkLine | DocumentLine | MessageHashLine
+_LINE: TypeAdapter[ExportLine | EndLine] = TypeAdapter(
+    Annotated[ExportLine | EndLine, Field(discriminator="type")]
+)
 _LINE_BREAKS = {ord(char): f"\\u{ord(char):04x}" for char in "\x85\u2028\u2029"}
 
 
@@ -95,7 +97,7 @@ def header() -> str:
     return json.dumps({"format": MARKER, "version": VERSION}) + "\n"
 
 
-def write_line(line: Line | EndLine) -> str:
+def write_line(line: ExportLine | EndLine) -> str:
     """Readable JSON, with nothing in it that any reader takes for the end of a line."""
     text = json.dumps(line.model_dump(exclude_none=True), ensure_ascii=False, default=datetime.isoformat)
     return text.translate(_LINE_BREAKS).encode("utf-8", "backslashreplace").decode() + "\n"
@@ -103,7 +105,7 @@ def write_line(line: Line | EndLine) -> str:
 
 def read_lines(
     lines: Iterable[str], warn: Callable[[str], object] = lambda _: None
-) -> Iterator[tuple[int, Line]]:
+) -> Iterator[tuple[int, ExportLine]]:
     """Each record with its line number. That none is missing is known only once the last has been read."""
     numbered = ((number, text) for number, text in enumerate(lines, 1) if text.strip())
     version, records = _version(_load(*next(numbered, (1, "{}")))), 0
@@ -126,7 +128,7 @@ def read_lines(
     warn(UNCOUNTED)
 
 
-def _parse(number: int, text: str) -> Line | EndLine:
+def _parse(number: int, text: str) -> ExportLine | EndLine:
     try:
         return _LINE.validate_python(_load(number, text))
     except ValidationError as error:

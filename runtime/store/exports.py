@@ -51,7 +51,7 @@ def export(log: Log, spaces: Sequence[str], progress: Progress | None = None) ->
     yield form.write_line(form.EndLine(records=records))
 
 
-def _space_lines(log: Log, space: str) -> Iterator[form.Line]:
+def _space_lines(log: Log, space: str) -> Iterator[form.ExportLine]:
     for settings, rows in groupby(scan(log, space), lambda row: ingest_settings(log.setups.get(row.setup))):
         yield form.IngestLine(space=space, settings=settings)
         while page := list(islice(rows, _PAGE)):
@@ -103,7 +103,7 @@ def _read(lines: Iterable[str], config: RuntimeConfig) -> dict[str, _Contents]:
     return found
 
 
-def _take(contents: _Contents, line: form.Line) -> None:
+def _take(contents: _Contents, line: form.ExportLine) -> None:
     match line:
         case form.IngestLine():
             contents.config = apply_settings(contents.config, ingest_settings({"settings": line.settings}))

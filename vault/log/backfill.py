@@ -2,7 +2,7 @@
 
 from vault.log.codec import pack, unpack
 from vault.log.database import Transaction
-from vault.log.mentions import Kind, Place, add_mentions
+from vault.log.mentions import MentionKind, Place, add_mentions
 
 _PAGE = 500
 
@@ -24,7 +24,7 @@ def _index_space(transaction: Transaction, space: str) -> None:
         for last, session, told, reply, touched, reads, result in rows:
             read = unpack(reads)
             # Format 1 did not say which space a recalled memory is in. Its prompts held only what was cited.
-            kinds: dict[tuple[str, str], Kind] = {
+            kinds: dict[tuple[str, str], MentionKind] = {
                 (name, memory_id): "recalled" for name in read for memory_id in touched.split()
             }
             kinds |= {

@@ -41,7 +41,7 @@ class Logged:
 
 
 @dataclass(frozen=True, slots=True)
-class Events:
+class MemoryEvents:
     """What some writes did besides adding. Each of `amended` has the write that last reworded it, or 0.
     `links` are by write, without those that a later rewording made void."""
 
@@ -135,7 +135,7 @@ class Memories:
                 return
             position = rows[-1][1:3]
 
-    def events(self, space: str, after: int, upto: int) -> Events:
+    def events(self, space: str, after: int, upto: int) -> MemoryEvents:
         """Of the writes in (after, upto]."""
         rows = self._database.run(
             "SELECT seq, kind, body FROM events WHERE space = ? AND seq > ? AND seq <= ? ORDER BY seq",
@@ -151,7 +151,7 @@ class Memories:
             for seq, kind, body in rows
             if kind == "link"
         }
-        return Events(removed, amended, links)
+        return MemoryEvents(removed, amended, links)
 
     def links(self, space: str) -> list[Link]:
         """Every link whose two ends are live."""

@@ -12,7 +12,7 @@ from vault.log.codec import digest, unpack
 from vault.log.database import Sql, Transaction, in_groups, slots
 from vault.log.traces import named, operands
 
-Kind = Literal["recalled", "used", "reply"]
+MentionKind = Literal["recalled", "used", "reply"]
 """The memory stands only in the trace; or in the request, the reply or the prompt; or it is the reply."""
 
 _GREETING_WORDS = 3
@@ -55,7 +55,7 @@ def placed(memories: Collection[tuple[str | None, str]], reads: Collection[str])
     }
 
 
-def add_mentions(transaction: Transaction, turn: Place, kinds: Mapping[tuple[str, str], Kind]) -> None:
+def add_mentions(transaction: Transaction, turn: Place, kinds: Mapping[tuple[str, str], MentionKind]) -> None:
     transaction.run_many(
         "INSERT INTO mentions VALUES (?, ?, ?, ?, ?, ?)",
         [(*memory, turn.space, turn.session, turn.seq, kind) for memory, kind in sorted(kinds.items())],
@@ -76,7 +76,7 @@ def add_resent(transaction: Transaction, turn: Place, keys: Collection[str]) -> 
     add_mentions(transaction, turn, {(turn.space, key): "used" for key in keys if key not in known})
 
 
-def mentions_of(sql: Sql, space: str, keys: Iterable[str]) -> list[tuple[str, Place, Kind]]:
+def mentions_of(sql: Sql, space: str, keys: Iterable[str]) -> list[tuple[str, Place, MentionKind]]:
     return [
         (key, Place(*place), kind)
         for group in in_groups(sorted(keys))

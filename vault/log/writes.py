@@ -8,7 +8,16 @@ from vault.log.codec import MEMORY_COLUMNS, pack, pack_memory, pack_passages
 from vault.log.database import Row, StaleWriteError, Transaction, in_groups, slots
 from vault.log.heads import advance
 from vault.log.memories import known_ids, known_keys
-from vault.log.mentions import Kind, Place, add_mentions, add_resent, erased_hash, placed, text_key, used_by
+from vault.log.mentions import (
+    MentionKind,
+    Place,
+    add_mentions,
+    add_resent,
+    erased_hash,
+    placed,
+    text_key,
+    used_by,
+)
 from vault.log.message_hashes import read_hashes
 from vault.log.receipts import Receipt, store_reply
 from vault.log.traces import named
@@ -133,7 +142,7 @@ class Write:
         used = used_by(turn.result, trace, turn.prompted) | (
             {(self._space, turn.memory)} if turn.memory else set()
         )
-        kinds: dict[tuple[str, str], Kind] = dict.fromkeys(
+        kinds: dict[tuple[str, str], MentionKind] = dict.fromkeys(
             placed({*touched, *named(trace)}, turn.reads), "recalled"
         )
         kinds |= dict.fromkeys(placed(used, turn.reads), "used")

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from api.http.access import ReadSpace, WriteSpace
-from api.http.limits import Label, PageSize, PathName
+from api.http.limits import BoundedText, PageSize, PathName
 from api.http.schemas import Cursor, IdempotencyKey, ResponseBody
 from api.http.services import ServicesDep
 from fieldwalk.reports import StoredDocument
@@ -24,7 +24,7 @@ async def list_documents(
     services: ServicesDep,
     limit: Annotated[PageSize, Query()] = 100,
     cursor: Cursor = None,
-    name: Annotated[Label | None, Query(description="Only documents of exactly this name.")] = None,
+    name: Annotated[BoundedText | None, Query(description="Only documents of exactly this name.")] = None,
 ) -> DocumentPage:
     """The imported documents, in the order of their ids. Imported chats are sessions, and not among them."""
     page = await services.run(

@@ -10,7 +10,7 @@ from fastapi.responses import StreamingResponse
 
 from api.http.access import WriteSpace
 from api.http.errors import error_body
-from api.http.limits import Label
+from api.http.limits import BoundedText
 from api.http.schemas import IdempotencyKey, ResponseBody
 from api.http.services import ServicesDep
 from api.importers import read_file
@@ -39,8 +39,10 @@ async def import_file(
     services: ServicesDep,
     file: list[UploadFile],
     name: Annotated[str | None, Form(description="The file's name, if not the one it is sent under.")] = None,
-    source: Annotated[Label | None, Form(description="Tells apart documents of one name.")] = None,
-    base_url: Annotated[Label | None, Form(description="Where the file is published, for links.")] = None,
+    source: Annotated[BoundedText | None, Form(description="Tells apart documents of one name.")] = None,
+    base_url: Annotated[
+        BoundedText | None, Form(description="Where the file is published, for links.")
+    ] = None,
     path: Annotated[str | None, Form(description="Its place under `base_url`; by default its name.")] = None,
     date_order: Annotated[DateOrder | None, Form(description="How a WhatsApp export writes dates.")] = None,
     dry_run: Annotated[bool, Query(description="Reply as usual, and store nothing.")] = False,

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query
 
 from api.http.access import CallerDep, ReadSpace, WriteSpace
 from api.http.filters import FilterQuery
-from api.http.limits import Label, PageSize, PathName
+from api.http.limits import BoundedText, PageSize, PathName
 from api.http.schemas import (
     Cursor,
     IdempotencyKey,
@@ -45,7 +45,9 @@ async def list_memories(
     limit: Annotated[PageSize, Query()] = 100,
     cursor: Cursor = None,
     session: Annotated[OptionalName, Query()] = None,
-    search: Annotated[Label | None, Query(description="Only memories that hold all these words.")] = None,
+    search: Annotated[
+        BoundedText | None, Query(description="Only memories that hold all these words.")
+    ] = None,
     order: Literal["oldest", "newest"] = "oldest",
 ) -> MemoryPage:
     """Messages as they were said, in the order in which they were stored."""

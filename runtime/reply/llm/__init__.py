@@ -1,4 +1,4 @@
-"""The LLM realizer. A turn builds the prompt; `runtime.reply.llm.realizer` sends it once the turn is logged."""
+"""The LLM realizer. A turn builds the prompt; `realizer.py` sends it once the turn is logged."""
 
 from runtime.reply.llm.prompt import build_prompt, may_call
 
