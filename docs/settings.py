@@ -15,7 +15,7 @@ Each setting can come from any of these sources. The first that gives it wins.
 | Source | Example |
 |---|---|
 | `--set`, which also pins a flag against live flips | `--set gate_strictness=0.7` |
-| A [live flip](operations.md#changing-a-flag), for the four flags | `PATCH /v1/admin/flags` |
+| A [live flip](replay.md#changing-a-flag), for the four flags | `PATCH /v1/admin/flags` |
 | The environment | `FIELDWALK_GATE_STRICTNESS=0.7` |
 | The TOML file named by `--config`, with keys at its top level | `gate_strictness = 0.7` |
 | The profile, from `--profile` or the file's `profile` key | `--profile recommended` |

@@ -28,6 +28,7 @@ Text may be UTF-8, UTF-16, UTF-32, or in a common Windows or East Asian code pag
 characters is cut between its units, and a message over max_text_chars is stored in parts.
 
 What a citation carries, from the first that gives it:
+  ref    the file and the place in it, such as handbook.md#leave or manual.pdf#page=3
   title  front matter, the heading over the whole file, the file's properties, its name
   at     front matter, a page's meta tags, the file's properties, the time of import
   url    front matter, a page's canonical link, a FAQ's url column, --base-url

@@ -9,6 +9,7 @@ keeps stored markup as text. Markdown is rendered, but not its HTML or pictures.
   admin's. Signing out drops the speaker, drafts and options.
 - Messages carry the browser's time and zone. Dates are shown in that zone, except within a reply's text,
   where they are the speaker's.
+- Enter sends, Shift+Enter starts a line, `/` goes to the message or search box, and Escape closes a dialog.
 
 The tests, in `tests/api/console`, need Chromium on PATH.
 """

@@ -1,4 +1,4 @@
-"""The lines of an export file, and reading them. docs/data.md shows an example."""
+"""The lines of an export file, and reading them. docs/data.md shows how to make one."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator

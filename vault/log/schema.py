@@ -1,8 +1,9 @@
 """The stored format: an ordered list of migrations. A store's format is the number applied to it.
 
-Released migrations never change. Every table of user data is keyed by space first. Free text is stored
-as UTF-8 bytes, because PostgreSQL's text cannot hold NUL. Times are ISO 8601 in UTC. A memory's details, and
-a turn's request, hold the speaker's `offset` in seconds; format 1 had none, so its times stay in UTC.
+Released migrations never change, and every release must open the store in tests/vault/log/format-1.
+Every table of user data is keyed by space first. Free text is stored as UTF-8 bytes, because PostgreSQL's
+text cannot hold NUL. Times are ISO 8601 in UTC. A memory's details, and a turn's request, hold the speaker's
+`offset` in seconds; format 1 had none, so its times stay in UTC.
 
 - `spaces`: each space's sequence number, and the numbers of its last change and erasure.
 - `memories`: text and details; passages as int32 triples (start, end, has a vector) and float32 vectors,

@@ -67,7 +67,7 @@ async def put_fact(
     services: ServicesDep,
     idempotency_key: IdempotencyKey = None,
 ) -> FactOut:
-    """Set a fact, replacing any with this key."""
+    """Set a fact, replacing any with this key. The key counts among its words, and is cited as `ref`."""
     put = services.journal.put_fact
     return FactOut.of(
         await services.run(space, put, space, key, body.value, body.metadata, idempotency_key=idempotency_key)

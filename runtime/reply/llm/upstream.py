@@ -1,4 +1,8 @@
-"""An async client for an OpenAI-compatible upstream."""
+"""An async client for an OpenAI-compatible upstream.
+
+A failed connection, 408, 429 or 5xx is tried again, after a pause that doubles or after `Retry-After`. A
+timeout, any other error, an empty reply and a stream that breaks off are not.
+"""
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Mapping
