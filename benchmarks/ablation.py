@@ -2,17 +2,16 @@
 
 from argparse import ArgumentParser
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from unittest.mock import patch
-
-from benchmarks.gate_cases import remember
 
 from benchmarks.datasets import locomo
 from benchmarks.harness import print_table
 from benchmarks.locomo import scored
 from benchmarks.scoring import recall_at
-from runtime import ChatRuntime, RuntimeConfig
-from runtime.turn import Turn
+from runtime import ChatRuntime, Message, RuntimeConfig
+from runtime.stages import Stages
 from runtime.understand.acts import as_question
 from vault import weights
 
@@ -34,10 +33,14 @@ def main() -> None:
     cases = []
     with ChatRuntime(RuntimeConfig.from_profile("recommended", reranker="none", reader="none")) as runtime:
         for conversation in locomo.read(parser.parse_args().path):
-            remember(runtime, conversation.name, conversation.items)
+            said = [
+                Message(**{**item, "at": datetime.fromisoformat(item["at"])}) for item in conversation.items
+            ]
+            runtime.remember(said, space=conversation.name)
             with runtime.journal.open_view(conversation.name, None) as inputs:
                 fields = (
-                    (Turn(inputs).commit_ingest(as_question(q.text)), q.gold) for q in scored(conversation)
+                    (Stages(inputs).commit_ingest(as_question(q.text)).field, q.gold)
+                    for q in scored(conversation)
                 )
                 cases += [(inputs.vaults[0], field, gold) for field, gold in fields]
         rows = []

@@ -1,4 +1,4 @@
-"""`ChatRuntime`: tell it things, ask it things."""
+"""The turn, and `ChatRuntime`: tell it things, ask it things."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -10,14 +10,51 @@ from fieldwalk.values import Context, Filter, Recalled, TurnResult
 from runtime.config import RuntimeConfig
 from runtime.field.scale import scale_of
 from runtime.models import load_models
+from runtime.reply.course import Course
 from runtime.retrieve.budget import DEFAULT_TOKENS, check_budget
 from runtime.retrieve.results import as_context, as_recalled
+from runtime.stages import Stages
 from runtime.store import Journal, retry_on_conflict
 from runtime.store.arguments import as_tuple
+from runtime.store.decision import Decision
 from runtime.store.keeping import Keeping
-from runtime.turn import Turn
+from runtime.understand.acts import Utterance, as_question, understand
 from runtime.understand.request import TurnRequest
+from runtime.understand.turn_inputs import TurnInputs
 from vault.log import open_log
+
+
+@retry_on_conflict
+def take_turn(journal: Journal, request: TurnRequest, understood: Utterance | None = None) -> TurnResult:
+    """Understand, decide, log. A caller that had to understand the request first passes that in."""
+    if earlier := journal.earlier_reply(request):
+        return earlier
+    said = understood or understand(request, journal.models)
+    with journal.open_turn(request, said) as turn:
+        return turn.finish(decide(turn.inputs))
+
+
+def decide(inputs: TurnInputs) -> Decision:
+    """Commit, gate, walk, brief, read, reply. It writes nothing, so a replay calls it too."""
+    stages, said = Stages(inputs), inputs.utterance
+    if not said.asks:
+        return stages.conclude(*stages.note(stages.commit_ingest(said)))
+
+    if inputs.config.unified_ingest:
+        probe, commit = None, stages.commit_ingest(said)
+        gate = stages.check_gate(commit.field)
+    else:
+        probe, commit = stages.probe_ingest(said), None
+        gate = stages.check_gate(probe)
+    if gate.fired:
+        return stages.conclude(stages.refuse(gate), Course(probe, commit, gate))
+
+    commit = commit or stages.commit_ingest(said)
+    walk = stages.generate(commit.field, prebuilt_first_recall=None if probe else gate.hits)
+    excerpts = stages.brief_reader(walk)
+    findings = stages.read(walk, excerpts)
+    draft = stages.reply(walk, findings)
+    return stages.conclude(draft, Course(probe, commit, gate, walk, excerpts))
 
 
 class ChatRuntime(Keeping):
@@ -41,7 +78,6 @@ class ChatRuntime(Keeping):
         """The settings in force, live flips included."""
         return self.journal.config
 
-    @retry_on_conflict
     def chat(
         self,
         text: str,
@@ -71,24 +107,7 @@ class ChatRuntime(Keeping):
             ask,
             filter,
         )
-        if earlier := self.journal.earlier_reply(request):
-            return earlier
-        with self.journal.open_turn(request) as log:
-            turn, said = Turn(log.inputs), log.inputs.utterance
-            if not said.asks:
-                return log.finish(turn.decide(turn.note(turn.commit_ingest(said))))
-
-            unified = log.inputs.config.unified_ingest
-            field = turn.commit_ingest(said) if unified else turn.probe_ingest(said)
-            gate = turn.check_gate(field)
-            if gate.fired:
-                return log.finish(turn.decide(turn.refuse(gate)))
-
-            if unified:
-                walk = turn.generate(field, prebuilt_first_recall=gate.hits)
-            else:
-                walk = turn.generate(turn.commit_ingest(said))
-            return log.finish(turn.decide(turn.reply(walk, turn.read(walk))))
+        return take_turn(self.journal, request)
 
     def context(
         self,
@@ -106,9 +125,10 @@ class ChatRuntime(Keeping):
         budget = check_budget(max_tokens)
         others = as_tuple(also_read, "also_read")
         request = TurnRequest(text, space, session, speaker, at, also_read=others, ask=True, filter=filter)
-        with self.journal.open_inputs(request) as inputs:
-            turn = Turn(inputs)
-            return as_context(turn.brief(turn.generate(turn.commit_ingest(inputs.utterance)), budget))
+        with self.journal.open_inputs(request, as_question(text)) as inputs:
+            stages = Stages(inputs)
+            walk = stages.generate(stages.commit_ingest(inputs.utterance).field)
+            return as_context(stages.brief_caller(walk, budget))
 
     def recall(
         self,
@@ -138,14 +158,13 @@ class ChatRuntime(Keeping):
         self.close()
 
     def _recall(self, request: TurnRequest, k: int, walk: bool) -> list[Recalled]:
-        with self.journal.open_inputs(request) as inputs:
-            turn = Turn(inputs, depth=k)
-            field = turn.commit_ingest(inputs.utterance)
-            found = (
-                turn.rank(turn.generate(field)).hits
-                if walk
-                else [(h, h.score) for h in turn.searcher.recall(field)]
-            )
+        with self.journal.open_inputs(request, as_question(request.text)) as inputs:
+            stages = Stages(inputs, depth=k)
+            field = stages.commit_ingest(inputs.utterance).field
+            if walk:
+                found = stages.rank(stages.generate(field)).hits
+            else:
+                found = [(hit, hit.score) for hit in stages.searcher.recall(field)]
         return [as_recalled(hit, score) for hit, score in found[:k]]
 
 

@@ -1,7 +1,6 @@
 """What routes work with: the runtime, its journal, and the queue that keeps both off the event loop."""
 
 from collections.abc import Callable
-from dataclasses import fields
 from functools import partial
 from typing import Annotated, ParamSpec, TypeVar
 
@@ -12,11 +11,12 @@ from api.http.limits import Limits
 from api.http.metrics import Metrics
 from api.http.work import WorkQueue
 from fieldwalk.values import TurnResult
-from runtime.chat import ChatRuntime
+from runtime.chat import ChatRuntime, take_turn
 from runtime.config.sources import ResolvedConfig
 from runtime.models import load_models
 from runtime.reply.llm.realizer import LlmRealizer
 from runtime.store import Journal
+from runtime.understand.acts import Utterance
 from runtime.understand.request import TurnRequest
 from vault.log import Log
 
@@ -42,9 +42,8 @@ class Services:
         """Do blocking work for the space `lane` on a worker thread, or raise 429 if too much is waiting."""
         return await self.queue.run(lane, partial(work, *args, **kwargs))
 
-    async def take_turn(self, request: TurnRequest) -> TurnResult:
-        arguments = {field.name: getattr(request, field.name) for field in fields(request)}
-        result = await self.run(request.space, self.runtime.chat, **arguments)
+    async def take_turn(self, request: TurnRequest, understood: Utterance | None = None) -> TurnResult:
+        result = await self.run(request.space, take_turn, self.journal, request, understood)
         self.metrics.observe_turn(result)
         return result
 

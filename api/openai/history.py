@@ -16,14 +16,15 @@ run as a turn first, so that a follow-up resolves.
 """
 
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
+from functools import cache, partial
 
 from api.openai.said import Said
 from api.openai.unlogged import without_turn
 from fieldwalk.values import Message, TurnResult
-from runtime.chat import ChatRuntime
+from runtime.chat import ChatRuntime, take_turn
 from runtime.ingest.revisions import Revisions
 from runtime.understand.acts import Utterance, split_turn, understand
 from runtime.understand.request import TurnRequest
@@ -34,6 +35,8 @@ NO_MEMORY = "-"
 GREETING_WORDS = 3
 NOTED = "Noted."
 ERASED = "That message was erased earlier, so I have not stored it again. Reword it to have it remembered."
+
+Split = Callable[[str], Utterance]
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,19 +51,22 @@ class Taken:
     private: bool = False
 
 
-def take_turn(runtime: ChatRuntime, request: TurnRequest, said: Sequence[Said]) -> Taken:
+def take_last(runtime: ChatRuntime, request: TurnRequest, said: Sequence[Said]) -> Taken:
     """Run `request`, which is the last of `said`, after storing any earlier statement not yet seen."""
     store = runtime.journal.log.message_hashes
+    split = cache(partial(split_turn, models=runtime.journal.models))
     *earlier, last = said
     keys = [f"said:{s.digest}" for s in earlier] + [f"turn:{s.chain}" for s in said[-2:]]
     private = [f"private:{s.digest}" for s in said]
     hashes = store.get(request.space, [*keys, *private, f"kept:{last.chain}"])
-    known = request.session or _known_session(runtime, request.space, said, hashes)
+    known = request.session or _known_session(runtime, request.space, said, hashes, split)
     request = replace(request, session=known or uuid.uuid4().hex)
     unseen = [s for s in earlier if f"said:{s.digest}" not in hashes]
-    news = _store_statements(runtime, request, unseen) if request.remember else {}
+    news = _store_statements(runtime, request, unseen, split) if request.remember else {}
     if earlier and (not known or earlier[-1] in unseen):
-        _catch_up(runtime, request, earlier[-1], just_stored=f"kept:{earlier[-1].chain}" in news)
+        previous = earlier[-1]
+        just_stored = f"kept:{previous.chain}" in news
+        _catch_up(runtime, request, previous, split(previous.text), just_stored=just_stored)
     utterance = understand(request, runtime.journal.models)
     news |= _if_private(last, utterance)
     taken = _run(runtime, request, utterance, last, hashes.get(f"kept:{last.chain}"), alone=not earlier)
@@ -79,7 +85,7 @@ def _if_private(said: Said, utterance: Utterance) -> dict[str, str]:
 
 
 def _known_session(
-    runtime: ChatRuntime, space: str, said: Sequence[Said], hashes: Mapping[str, str]
+    runtime: ChatRuntime, space: str, said: Sequence[Said], hashes: Mapping[str, str], split: Split
 ) -> str | None:
     """The session that this conversation was in. Its last message may be new, and its start cut off."""
     *earlier, last = said
@@ -87,28 +93,32 @@ def _known_session(
     if not earlier:
         return own if hashes.get(f"kept:{last.chain}", NO_MEMORY) != NO_MEMORY else None
     session = own or hashes.get(f"turn:{earlier[-1].chain}") or hashes.get(f"said:{earlier[-1].digest}")
-    if session and not own and len(earlier) == 1 and _is_common_opener(runtime, earlier[0].text):
+    if session and not own and len(earlier) == 1 and _is_common_opener(split(earlier[0].text)):
         return None if _was_continued(runtime, space, session) else session
     return session
 
 
-def _is_common_opener(runtime: ChatRuntime, text: str) -> bool:
+def _is_common_opener(utterance: Utterance) -> bool:
     """Unrelated chats often start alike, with a greeting or a question, and must not share a session."""
-    return len(split_turn(text, runtime.journal.models).tells.split()) <= GREETING_WORDS
+    return len(utterance.tells.split()) <= GREETING_WORDS
 
 
-def _store_statements(runtime: ChatRuntime, request: TurnRequest, unseen: Sequence[Said]) -> dict[str, str]:
+def _store_statements(
+    runtime: ChatRuntime, request: TurnRequest, unseen: Sequence[Said], split: Split
+) -> dict[str, str]:
     """Store what was told before Fieldwalk joined the conversation, and return the hashes for it."""
     hashes: dict[str, str] = {}
     for said in unseen:
-        utterance = split_turn(said.text, runtime.journal.models)
+        utterance = split(said.text)
         hashes |= _if_private(said, utterance)
         if utterance.keeps and utterance.voice != "own":  # only a turn retracts, or marks what was supposed
             told = replace(
                 request, text=said.text, speaker=said.speaker, history=(), idempotency_key=said.write_key()
             )
             with _unless_stored():
-                hashes[f"kept:{said.chain}"] = _chat(runtime, told).memory_id or NO_MEMORY
+                hashes[f"kept:{said.chain}"] = (
+                    take_turn(runtime.journal, told, utterance).memory_id or NO_MEMORY
+                )
         elif utterance.keeps:
             message = Message(said.text, speaker=said.speaker, session=request.session)
             with _unless_stored():
@@ -117,15 +127,16 @@ def _store_statements(runtime: ChatRuntime, request: TurnRequest, unseen: Sequen
     return hashes
 
 
-def _catch_up(runtime: ChatRuntime, request: TurnRequest, previous: Said, *, just_stored: bool) -> None:
+def _catch_up(
+    runtime: ChatRuntime, request: TurnRequest, previous: Said, utterance: Utterance, *, just_stored: bool
+) -> None:
     """Ask the previous question in a session that has not heard it, so that a follow-up resolves.
 
     One that holds a fact and is not new may have been erased, and must not return to the log as a turn.
     """
-    utterance = split_turn(previous.text, runtime.journal.models)
     if utterance.asks and (just_stored or not utterance.grants):
         asked = replace(request, text=utterance.asks, speaker=previous.speaker, remember=False, history=())
-        _chat(runtime, asked)
+        take_turn(runtime.journal, asked)
 
 
 def _run(
@@ -139,16 +150,19 @@ def _run(
 ) -> Taken:
     """What a repeat tells is kept out of the new turn, or the log would hold it past an erasure."""
     if not utterance.keeps:
-        return Taken(_chat(runtime, request), repeated=kept is not None)
+        return Taken(take_turn(runtime.journal, request, utterance), repeated=kept is not None)
     memory = _memory(runtime, request.space, kept)
     if kept is None or (alone and memory and _changes_back(runtime, request, memory)):
         with _unless_stored():
             return Taken(
-                _chat(runtime, replace(request, idempotency_key=said.write_key(kept))), repeated=False
+                take_turn(runtime.journal, replace(request, idempotency_key=said.write_key(kept)), utterance),
+                repeated=False,
             )
     erased = kept not in (None, NO_MEMORY) and memory is None
     if utterance.asks and not (erased and utterance.grants):
-        return Taken(_chat(runtime, replace(request, text=utterance.asks, remember=False)), repeated=True)
+        return Taken(
+            take_turn(runtime.journal, replace(request, text=utterance.asks, remember=False)), repeated=True
+        )
     return Taken(without_turn(runtime, request, ERASED if erased else NOTED, kept), repeated=True)
 
 
@@ -183,7 +197,3 @@ def _changes_back(runtime: ChatRuntime, request: TurnRequest, memory: Memory) ->
 
 def _was_continued(runtime: ChatRuntime, space: str, session: str | None) -> bool:
     return bool(runtime.journal.log.message_hashes.get(space, [f"next:{session}"]))
-
-
-def _chat(runtime: ChatRuntime, request: TurnRequest) -> TurnResult:
-    return runtime.chat(**{field.name: getattr(request, field.name) for field in fields(request)})

@@ -89,7 +89,7 @@ def _take(request: TurnRequest, call: Call, services: Services) -> history.Taken
     said = chained(_user_messages(call.conversation, services), request.session)
     digest = stand_in(call.conversation, [each.text for each in said]) if services.realizer.upstream else ()
     request = replace(request, text=said[-1].text, speaker=said[-1].speaker, history=digest)
-    return history.take_turn(services.runtime, request, said)
+    return history.take_last(services.runtime, request, said)
 
 
 def _user_messages(conversation: Sequence[ChatMessage], services: Services) -> list[tuple[str, str | None]]:

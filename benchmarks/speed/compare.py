@@ -23,7 +23,7 @@ from benchmarks.speed.measure import (
 )
 from benchmarks.speed.peers import Chroma, Flat, K, Mem0
 from runtime import ChatRuntime
-from runtime.turn import Turn
+from runtime.stages import Stages
 from runtime.understand.acts import as_question
 
 SIZES = (1_000, 5_000, 50_000, 100_000)
@@ -69,7 +69,7 @@ def time_recalls(
 ) -> Figures:
     def search_alone(text: str) -> float:
         with runtime.journal.open_view("5000", None) as inputs:
-            return timed(inputs.vaults[0].recall, Turn(inputs).commit_ingest(as_question(text)), K)
+            return timed(inputs.vaults[0].recall, Stages(inputs).commit_ingest(as_question(text)).field, K)
 
     systems = {
         "Fieldwalk": timer(lambda text: runtime.recall([text], space="5000", k=K, walk=False)),

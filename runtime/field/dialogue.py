@@ -1,17 +1,14 @@
-"""`Dialogue`: one session's field during one turn."""
+"""Probe and commit: reading a prompt into a field, alone or where a session stands."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from datetime import datetime
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache, partial
 
-from runtime.config.turn import Drive
-from runtime.field.rotation import Blade, rotate
+from runtime.field.rotation import rotate
 from runtime.field.scale import scale_of
 from runtime.field.state import FieldState, SessionState
 from runtime.field.weighting import field_of, strongest, weighted
 from runtime.models import Embedder
-from runtime.stopwatch import Stopwatch
 from runtime.understand.acts import Utterance
 from runtime.understand.phrasing import parts_of
 from runtime.understand.question import Question, read_question
@@ -23,6 +20,7 @@ from runtime.understand.reference import (
     referents_in,
     resolve,
 )
+from runtime.understand.turn_inputs import TurnInputs
 from runtime.understand.vocabulary import Vocabulary
 from vault.records import Vector
 from vault.terms import terms
@@ -38,54 +36,36 @@ _MOST_CARRIED = 16
 _ENDING = 400
 
 
+@dataclass(frozen=True, eq=False)
+class Commit:
+    """The committed field, and the session as it then stands. Neither is stored until the turn is logged."""
+
+    field: FieldState
+    state: SessionState
+
+
 class Dialogue:
-    """Reads prompts into fields. Only `commit_ingest`, `bias` and `attend` change `state`."""
+    """Reads one turn's prompts into fields. Probe and commit share the work of `embed`."""
 
-    def __init__(
-        self,
-        state: SessionState,
-        embedder: Embedder,
-        vocabulary: Vocabulary,
-        speaker: str | None,
-        now: datetime,
-        stopwatch: Stopwatch,
-    ) -> None:
-        self.state = state
-        self._embedder, self._vocabulary, self._speaker, self._now = embedder, vocabulary, speaker, now
-        self._embed = cache(stopwatch.stage("embed")(embedder.embed_query))
-
-    @property
-    def last_dialogue_blade(self) -> Blade | None:
-        return self.state.blade
+    def __init__(self, inputs: TurnInputs, vocabulary: Vocabulary, embed: Callable[[str], Vector]) -> None:
+        self._embedder, self._drives = inputs.models.embedder, inputs.config.drives
+        self._speaker, self._now = inputs.request.speaker, inputs.at
+        self._vocabulary, self._embed = vocabulary, cache(embed)
 
     def probe_ingest(self, utterance: Utterance) -> FieldState:
         """The field of the prompt alone."""
         return self._advance(SessionState(), utterance)[0]
 
-    def commit_ingest(self, utterance: Utterance) -> FieldState:
-        """Turn the session's field toward the prompt: far on a new topic, little on a follow-up."""
-        field, self.state = self._advance(self.state, utterance)
-        return field
+    def commit_ingest(self, before: SessionState, utterance: Utterance) -> Commit:
+        """Turn the session's field toward the prompt: far on a new topic, little on a follow-up.
 
-    def bias(self, field: FieldState, drives: Sequence[Drive]) -> FieldState:
-        """Lean the committed field a little toward each standing topic."""
-        vector = field.F
-        for drive in drives:
-            vector, _ = rotate(
-                vector, _drive_vector(self._embedder, drive.text), min(DRIVE_TURN * drive.weight, 0.25)
-            )
-        self.state = replace(self.state, F=vector)
-        return replace(field, F=vector) if drives else field
-
-    def attend(self, answer: str | None, quote: str, cited: Sequence[str]) -> None:
-        """Bring a reply's best quote into focus, so that the next turn can refer to it."""
-        state, evidence = self.state, quote[:_ENDING]
-        self.state = replace(
-            state,
-            focus=focus_after_reply(state.question, answer, evidence, state.focus),
-            terms=strongest(state.terms, weighted(terms(evidence), EVIDENCE_TERMS))[:_MOST_CARRIED],
-            seen=tuple(dict.fromkeys((*state.seen, *cited)))[-_MOST_CARRIED:],
-        )
+        Then lean it a little toward each standing topic.
+        """
+        field, state = self._advance(before, utterance)
+        for drive in self._drives:
+            share = min(DRIVE_TURN * drive.weight, 0.25)
+            field = replace(field, F=rotate(field.F, _drive_vector(self._embedder, drive.text), share)[0])
+        return Commit(field, replace(state, F=field.F))
 
     def _advance(self, state: SessionState, utterance: Utterance) -> tuple[FieldState, SessionState]:
         told = utterance.tells[-_ENDING:]
@@ -147,6 +127,17 @@ class Dialogue:
 
     def _question(self, asks: str, told: str) -> Question:
         return read_question(asks, self._speaker, self._now, self._vocabulary, told)
+
+
+def attend(state: SessionState, answer: str | None, quote: str, cited: Sequence[str]) -> SessionState:
+    """Bring a reply's best quote into focus, so that the next turn can refer to it."""
+    evidence = quote[:_ENDING]
+    return replace(
+        state,
+        focus=focus_after_reply(state.question, answer, evidence, state.focus),
+        terms=strongest(state.terms, weighted(terms(evidence), EVIDENCE_TERMS))[:_MOST_CARRIED],
+        seen=tuple(dict.fromkeys((*state.seen, *cited)))[-_MOST_CARRIED:],
+    )
 
 
 def _starts_a_topic(question: Question, state: SessionState) -> bool:

@@ -97,7 +97,6 @@ def excerpts_of(
         taken[memory.id], room = new, room - cost
     ends = _ends(question, list(taken.values()), asker, searcher) if misfits else {}
     lines = dict(list(taken.items())[: max(len(taken) - len(ends), _ENDS)]) | ends
-    searcher.touched.update((searcher.vault_of(each.memory).space, each.memory.id) for each in lines.values())
     in_order = sorted(lines.values(), key=lambda each: (each.memory.at, each.order))
     return Excerpts(tuple(_with_predecessor(each, searcher) for each in in_order), bool(ends))
 

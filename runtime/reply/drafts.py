@@ -26,7 +26,6 @@ class Draft:
     surface: str
     gate: GateVerdict = _NOT_ASKED
     trace: Mapping[str, Any] = field(default_factory=dict)
-    walk: Walk | None = None
     answer: str | None = None
     evidence: Sequence[Statement] = ()
     position: ReservedPosition | None = None
@@ -62,14 +61,14 @@ def answer(walk: Walk, findings: Sequence[Finding], inputs: TurnInputs) -> Draft
     trace = {"steps": list(map(describe_step, walk.steps)), **describe_findings(findings)}
     surface = extractive.reply(findings, inputs.request.speaker)
     if not best.evidence:
-        return Draft("refused", _with_unstored(surface, inputs), gate, trace, walk)
+        return Draft("refused", _with_unstored(surface, inputs), gate, trace)
     found = list(dict.fromkeys(each for finding in findings for each in finding.evidence))
     others = [each for finding in findings for each in finding.unquoted]
     position = reserve(walk.first.field.question.text, found, others, inputs.config)
     evidence = cite_reserved(position, found, others)
     surface = _with_unstored(with_reserved(surface, position, evidence), inputs)
     short = "; ".join(finding.answer.text for finding in findings if finding.answer) or None
-    return Draft("answered", surface, gate, trace, walk, short, evidence, position)
+    return Draft("answered", surface, gate, trace, short, evidence, position)
 
 
 def _unstored(inputs: TurnInputs) -> str | None:

@@ -2,12 +2,15 @@
 
 import hashlib
 import json
+import math
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 
-from fieldwalk.values import Outcome
-from runtime.field import FieldState
+from fieldwalk.values import Outcome, ReservedPosition
+from runtime.field import FieldState, SessionState
 from runtime.read.finding import Finding
+from runtime.reply.course import Course
 from runtime.retrieve.statements import Statement
 from runtime.retrieve.walk.trail import Step
 from runtime.understand.turn_inputs import TurnInputs
@@ -37,7 +40,27 @@ def trace_hash(
     return hashlib.sha256(json.dumps(content, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
 
 
-def describe_field(field: FieldState) -> dict[str, Any]:
+def describe_course(
+    course: Course, before: SessionState, position: ReservedPosition | None, inputs: TurnInputs
+) -> dict[str, Any]:
+    """The keys that every trace has. A draft's own are laid over them."""
+    commit = course.commit
+    fields = {"probe": course.probe, "committed": commit.field if commit else None}
+    blade = commit.state.blade if commit else None
+    return {
+        "fields": {name: _describe_field(field) for name, field in fields.items() if field},
+        "dialogue": {
+            "turn": (commit.state if commit else before).turn,
+            "moved": commit is not None,
+            "degrees": round(math.degrees(blade.angle), 1) if blade else 0.0,
+        },
+        "steps": [],
+        "reserved_position": position and asdict(position),
+        "ingest": inputs.ingest,
+    }
+
+
+def _describe_field(field: FieldState) -> dict[str, Any]:
     return {
         "question": field.question.text,
         "terms": dict(field.terms[:24]),

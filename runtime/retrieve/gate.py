@@ -29,12 +29,16 @@ _SURELY_HELP = 0.3
 
 @dataclass(frozen=True)
 class GateCheck:
-    """`hits` are the recall on the whole field. `reason` is None if the turn may go on."""
+    """`hits` are the recall on the whole field, and `of_parts` those on its parts, if it has any.
+
+    `reason` is None if the turn may go on.
+    """
 
     reason: Reason | None
     score: float
     field: FieldState
     hits: Hits
+    of_parts: tuple[Hits, ...]
 
     @property
     def fired(self) -> bool:
@@ -49,7 +53,9 @@ def check(field: FieldState, searcher: Searcher, strictness: float, said: Uttera
     helping = said.request or chance_that("looks_up", said.asks) < _SURELY_HELP
     hits, *of_parts = searcher.recall_batch([field, *field.parts])
     if not hits:
-        return GateCheck("no_grounds" if searcher.vocabulary.size else "empty", 0.0, field, hits)
+        return GateCheck(
+            "no_grounds" if searcher.vocabulary.size else "empty", 0.0, field, hits, tuple(of_parts)
+        )
     verdicts: list[tuple[Reason | None, float]] = []
     for part, found in zip(field.parts or [field], of_parts or [hits], strict=True):
         score = _grounds(part.question, found, searcher)
@@ -60,7 +66,7 @@ def check(field: FieldState, searcher: Searcher, strictness: float, said: Uttera
             (None, score) if helping or not reason else (reason, score * (reason == "no_grounds"))
         )
     reason, score = max(verdicts, key=lambda verdict: (verdict[0] is None, verdict[1]))
-    return GateCheck(reason, score, field, hits)
+    return GateCheck(reason, score, field, hits, tuple(of_parts))
 
 
 def ruled_out(question: Question, hits: Hits, searcher: Searcher) -> Reason | None:

@@ -1,8 +1,8 @@
 """The vaults that a turn reads, as one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 
-from runtime.stopwatch import Stopwatch
 from runtime.understand.vocabulary import Vocabulary
 from vault.field import Field, Hit
 from vault.records import Memory
@@ -10,45 +10,43 @@ from vault.store import VaultStore
 
 
 class Hits(list[Hit]):
-    """A recall's hits, which remember what they were made for."""
+    """A recall's best hits, which remember what they were made for.
 
-    def __init__(self, hits: Iterable[Hit], field: Field, state: object) -> None:
-        super().__init__(hits)
+    `found` has (space, memory id) of all that any vault returned, be it among the best or not.
+    """
+
+    def __init__(self, hits: Sequence[Hit], top_k: int, field: Field, state: object) -> None:
+        super().__init__(sorted(hits, key=lambda hit: -hit.score)[:top_k])
+        self.found = frozenset((hit.space, hit.memory.id) for hit in hits)
         self.field = field
         self.state = state
 
 
 class Searcher:
-    """Merges the recalls of several vaults and counts them. The turn's own space comes first."""
+    """Merges the recalls of several vaults, each inside `timed()`. The turn's own space comes first."""
 
-    def __init__(self, vocabulary: Vocabulary, top_k: int, stopwatch: Stopwatch) -> None:
+    def __init__(
+        self, vocabulary: Vocabulary, top_k: int, timed: Callable[[], AbstractContextManager[None]]
+    ) -> None:
         self.vocabulary = vocabulary
         self.vaults = vocabulary.vaults
-        self.calls = 0
-        self.touched: set[tuple[str, str]] = set()
         self._top_k = top_k
-        self._stopwatch = stopwatch
+        self._timed = timed
 
     def recall(self, field: Field) -> Hits:
         return self.recall_batch([field])[0]
 
     def recall_batch(self, fields: Sequence[Field]) -> list[Hits]:
-        self.calls += 1
-        with self._stopwatch.stage("recall"):
+        with self._timed():
             found = [vault.recall_batch(fields, self._top_k) for vault in self.vaults]
-        merged = [
-            sorted((hit for hits in each for hit in hits), key=lambda hit: -hit.score)
-            for each in zip(*found, strict=True)
-        ]
-        self.touched.update((hit.space, hit.memory.id) for hits in merged for hit in hits)
         return [
-            Hits(hits[: self._top_k], field, self._state())
-            for hits, field in zip(merged, fields, strict=True)
+            Hits([hit for hits in each for hit in hits], self._top_k, field, self._state())
+            for field, *each in zip(fields, *found, strict=True)
         ]
 
     def recall_wide(self, field: Field, count: int) -> list[Hit]:
         """Hits to fill a briefing with. They are no step of the walk, and are not counted as one."""
-        with self._stopwatch.stage("recall"):
+        with self._timed():
             return [hit for vault in self.vaults for hit in vault.recall(field, count)]
 
     def unranked(self, memory: Memory) -> Hit:

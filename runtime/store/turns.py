@@ -1,6 +1,5 @@
 """Gathering the inputs of a turn, and committing what it decided."""
 
-import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -11,10 +10,11 @@ from runtime.models import Models
 from runtime.store.decision import Decision
 from runtime.store.inputs import check_name, receipt_for
 from runtime.store.settings import LiveSettings
+from runtime.store.stopwatch import Stopwatch
 from runtime.store.turn_records import citable, read_result, request_record, resent_keys, result_record
 from runtime.store.viewer import viewer
 from runtime.store.withholding import find_shown
-from runtime.understand.acts import VOICE, Utterance, understand
+from runtime.understand.acts import VOICE, Utterance
 from runtime.understand.clock import in_utc, local_time, offset_of
 from runtime.understand.request import TurnRequest
 from runtime.understand.turn_inputs import TurnInputs
@@ -72,18 +72,17 @@ class TurnRecorder:
         return replace(result, briefing=citable(turns.trace(*where))) if result.prompt else result
 
     @contextmanager
-    def open_turn(self, request: TurnRequest) -> Iterator[OpenTurn]:
+    def open_turn(self, request: TurnRequest, utterance: Utterance) -> Iterator[OpenTurn]:
         """Locks are taken in one order: the session, the space's queue of writers, then the vaults."""
         space, names = request.space, spaces_read(request)
         name = new_id("ses") if request.session is None else check_name(request.session, "session")
-        utterance = understand(request, self.models)
+        stopwatch = Stopwatch()
         with self.queues.turn((space, name)), ExitStack() as writer, ExitStack() as vaults:
             stored = Session() if request.session is None else self.log.turns.session(space, name)
             session = viewer().resume(stored)
             inputs = self._empty_inputs(request, utterance, name, session)
-            started = time.perf_counter()
-            told = self._ingest(inputs) if utterance.keeps and request.remember else []
-            ingest_ms = _since(started)
+            with stopwatch.stage("ingest"):
+                told = self._ingest(inputs) if utterance.keeps and request.remember else []
             if told:
                 writer.enter_context(self.queues.turn(space))
             staging = bool(told and utterance.tells and utterance.asks)
@@ -91,9 +90,9 @@ class TurnRecorder:
             inputs = replace(inputs, vaults=tuple(view.vault for view in views))
             digestion = None
             if told:
-                started = time.perf_counter()
-                digestion = digest(told, views[0].vault, views[0].digestion, inputs.config, self.models)
-                timings = {"ingest": ingest_ms, "digest": _since(started)}
+                with stopwatch.stage("digest"):
+                    digestion = digest(told, views[0].vault, views[0].digestion, inputs.config, self.models)
+                timings = dict(stopwatch.ms)
                 inputs = replace(
                     inputs, told=told[0].episode.memory, ingest=digestion.trace, timings_ms=timings
                 )
@@ -105,21 +104,23 @@ class TurnRecorder:
 
             def finish(decision: Decision) -> TurnResult:
                 vaults.close()
-                return self._commit(inputs, basis, decision)
+                with stopwatch.stage("log"):
+                    result = self._commit(inputs, basis, decision)
+                return replace(result, timings_ms={**result.timings_ms, "log": stopwatch.ms["log"]})
 
             yield OpenTurn(inputs, finish)
 
     @contextmanager
-    def open_inputs(self, request: TurnRequest) -> Iterator[TurnInputs]:
+    def open_inputs(self, request: TurnRequest, utterance: Utterance) -> Iterator[TurnInputs]:
         """The inputs that this request would get as a turn. Nothing is written."""
         names, name = spaces_read(request), request.session
         state = Session() if name is None else viewer().resume(self.log.turns.session(request.space, name))
-        inputs = self._empty_inputs(request, understand(request, self.models), name or "", state)
+        inputs = self._empty_inputs(request, utterance, name or "", state)
         with self.loaded.open(names) as views:
             yield replace(inputs, vaults=tuple(view.vault for view in views))
 
     def open_view(self, space: str, session: str | None = None) -> AbstractContextManager[TurnInputs]:
-        return self.open_inputs(TurnRequest("", space, session, remember=False))
+        return self.open_inputs(TurnRequest("", space, session, remember=False), Utterance("", ""))
 
     def _empty_inputs(
         self, request: TurnRequest, utterance: Utterance, name: str, session: Session
@@ -154,7 +155,6 @@ class TurnRecorder:
         return ingest([memory], inputs.config, self.models.embedder, inputs.dialogue)
 
     def _commit(self, inputs: TurnInputs, basis: _Basis, decision: Decision) -> TurnResult:
-        started = time.perf_counter()
         request, setup = inputs.request, self.settings.setup(inputs.config)
         result = replace(decision.result, memory_id=inputs.told.id if inputs.told else None)
         asked = request_record(request) | {"offset": offset_of(inputs.at)}
@@ -192,7 +192,7 @@ class TurnRecorder:
                 prompt = {"messages": result.prompt, "history": request.history}
                 verbatim = any("role" in message for message in request.history)
                 write.add_prompt(turn, prompt, resent_keys(request.history), verbatim=verbatim)
-        return replace(result, timings_ms={**result.timings_ms, "log": _since(started)})
+        return result
 
 
 def spaces_read(request: TurnRequest) -> list[str]:
@@ -206,7 +206,3 @@ def _receipt(request: TurnRequest) -> Receipt | None:
     if key is not None and not who.all_turns:
         key = f"{who.key_id}:{key}"  # or a repeat would show, and a conflict betray, another key's turn
     return receipt_for(key, "chat", request_record(request), request.history)
-
-
-def _since(started: float) -> float:
-    return (time.perf_counter() - started) * 1000

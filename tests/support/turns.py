@@ -6,7 +6,9 @@ from datetime import UTC, datetime
 
 from runtime import ChatRuntime, Message, RuntimeConfig
 from runtime.field import SessionState
-from runtime.turn import Turn
+from runtime.stages import Stages
+from runtime.understand.acts import understand
+from runtime.understand.request import TurnRequest
 from tests.support import MODEL_FREE
 
 NOW = datetime(2025, 6, 1, 12, tzinfo=UTC)
@@ -24,8 +26,14 @@ def session_state(runtime, session):
         return SessionState.load(inputs.dialogue)
 
 
+def open_turn(runtime, text, session):
+    """A turn that holds its locks, and has not yet decided anything."""
+    request = TurnRequest(text, session=session)
+    return runtime.journal.open_turn(request, understand(request, runtime.journal.models))
+
+
 @contextmanager
-def open_turn(runtime, session=None):
-    """A turn whose stages can be called one by one. Nothing is logged."""
+def open_stages(runtime, session=None):
+    """A turn's stages, to be called one by one. Nothing is logged."""
     with runtime.journal.open_view("default", session) as inputs:
-        yield Turn(replace(inputs, at=NOW))
+        yield Stages(replace(inputs, at=NOW))

@@ -49,7 +49,7 @@ async def chat(
     key: IdempotencyKey = None,
 ) -> ChatOut:
     """Tell, ask or both. A key that can only read may ask, and may tell only with `remember: false`."""
-    remember = body.remember and not body.ask
+    remember, utterance = body.remember and not body.ask, None
     if remember and caller.scope == "read":
         utterance = await services.run(space, split_turn, body.text, services.journal.models)
         caller.require(space, write=bool(utterance.tells), param="remember")
@@ -68,7 +68,7 @@ async def chat(
         ask=body.ask,
         filter=body.filter,
     )
-    result = await services.take_turn(request)
+    result = await services.take_turn(request, utterance)
     if services.realizer.upstream is None:
         return ChatOut.model_validate(result)
     voicing = services.realizer.realize(result, space=space, remember=remember)

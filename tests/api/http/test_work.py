@@ -9,17 +9,17 @@ from tests.support import app_client, wait_until
 def test_a_stuck_space_fills_the_queue_but_stalls_no_other_space(monkeypatch):
     release = threading.Event()
     with app_client(workers=2, max_queue=2) as client, ThreadPoolExecutor(3) as callers:
-        queue, chat = client.services.queue, client.services.runtime.chat
+        queue, open_turn = client.services.queue, client.services.journal.open_turn
 
-        def slow_in_one_space(text, **turn):
-            if turn["space"] == "huge":
+        def slow_in_one_space(request, utterance):
+            if request.space == "huge":
                 release.wait(60)
-            return chat(text, **turn)
+            return open_turn(request, utterance)
 
         def say(space):
             return client.post(f"/v1/spaces/{space}/chat", json={"text": "I keep bees."})
 
-        monkeypatch.setattr(client.services.runtime, "chat", slow_in_one_space)
+        monkeypatch.setattr(client.services.journal, "open_turn", slow_in_one_space)
         stuck = [callers.submit(say, "huge") for _ in range(3)]
         wait_until(lambda: (queue.running, queue.waiting) == (1, 2))
         refused, other, metrics = say("huge"), say("small"), client.get("/metrics").text

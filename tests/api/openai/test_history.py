@@ -98,13 +98,13 @@ def test_an_erased_message_does_not_return_even_after_a_restart(tmp_path, chat_o
         assert not any(b"Biscuit" in file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())
 
 
-@pytest.mark.parametrize(("write", "messages"), [("chat", [DOG]), ("remember", [DOG, BIKE])])
+@pytest.mark.parametrize(("write", "messages"), [("open_turn", [DOG]), ("remember", [DOG, BIKE])])
 def test_a_write_that_failed_is_not_acknowledged_and_a_retry_stores_it(chat, monkeypatch, write, messages):
     def contended(*_, **__):
         raise StaleWriteError("another writer kept winning")
 
     with monkeypatch.context() as patch:
-        patch.setattr(chat.http.services.runtime, write, contended)
+        patch.setattr(chat.http.services.journal, write, contended)
         assert chat.post(*messages).status_code == 409
     chat.send(*messages)
     assert chat.texts() == messages

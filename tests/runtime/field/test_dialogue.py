@@ -2,7 +2,7 @@ from runtime import ChatRuntime, RuntimeConfig
 from runtime.field import SessionState
 from runtime.understand.acts import as_question
 from tests.support import MODEL_FREE
-from tests.support.turns import open_turn, runtime_with, session_state
+from tests.support.turns import open_stages, runtime_with, session_state
 
 TOLD = ("My aunt is Perpetua.", "Perpetua sells honey.", "My uncle is Baptiste.", "Baptiste sells rope.")
 
@@ -10,15 +10,24 @@ TOLD = ("My aunt is Perpetua.", "Perpetua sells honey.", "My uncle is Baptiste."
 def test_a_probe_changes_nothing_and_knows_no_context():
     runtime = runtime_with(*TOLD)
     runtime.chat("Who is my aunt?", session="s")
-    with open_turn(runtime, "s") as turn:
-        before = turn.dialogue.state
-        assert turn.probe_ingest(as_question("What does she sell?")).question.text == "What does she sell?"
-        assert turn.dialogue.state is before
-        assert (
-            turn.commit_ingest(as_question("What does she sell?")).question.text == "What does Perpetua sell?"
+    asked = as_question("What does she sell?")
+    with open_stages(runtime, "s") as stages:
+        assert stages.probe_ingest(asked).question.text == "What does she sell?"
+        commit = stages.commit_ingest(asked)
+    assert commit.field.question.text == "What does Perpetua sell?"
+    assert commit.state.turn == session_state(runtime, "s").turn + 1
+    assert commit.state.blade.angle > 0
+
+
+def test_a_commit_leaves_nothing_behind_for_the_next():
+    runtime = runtime_with(*TOLD)
+    runtime.chat("Who is my aunt?", session="s")
+    with open_stages(runtime, "s") as stages:
+        first, _, again = (
+            stages.commit_ingest(as_question(text))
+            for text in ("What does she sell?", "Who is my uncle?", "What does she sell?")
         )
-        assert turn.dialogue.state.turn == before.turn + 1
-        assert turn.dialogue.last_dialogue_blade.angle > 0
+    assert again.state.dump("") == first.state.dump("")
 
 
 def test_a_follow_up_keeps_the_topic_and_a_new_topic_lets_go():
@@ -27,8 +36,8 @@ def test_a_follow_up_keeps_the_topic_and_a_new_topic_lets_go():
     start = session_state(runtime, "s").F
     fields = []
     for text in ("Which kinds are cheapest?", "Where is my passport kept?"):
-        with open_turn(runtime, "s") as turn:
-            fields.append(turn.commit_ingest(as_question(text)))
+        with open_stages(runtime, "s") as stages:
+            fields.append(stages.commit_ingest(as_question(text)).field)
     follow_up, new_topic = fields
     assert start @ follow_up.F > start @ new_topic.F + 0.2
     assert ("aunt" in dict(follow_up.terms), "aunt" in dict(new_topic.terms)) == (True, False)
@@ -60,8 +69,8 @@ def test_a_vector_of_another_embedder_is_dropped_and_the_words_are_kept():
 
 
 def test_a_short_preamble_is_context_and_a_long_paste_is_not():
-    with open_turn(runtime_with(*TOLD)) as turn:
+    with open_stages(runtime_with(*TOLD)) as stages:
         short, long = (
-            turn.probe_ingest(as_question("The quarry flooded. " * n + "Who sells rope?")) for n in (1, 50)
+            stages.probe_ingest(as_question("The quarry flooded. " * n + "Who sells rope?")) for n in (1, 50)
         )
     assert ("quarri" in dict(short.terms), "quarri" in dict(long.terms)) == (True, False)

@@ -119,15 +119,15 @@ def test_null_lift_violations_count_only_before_a_sessions_first_refusal(sqlite_
     assert runtime.chat("What is my locker code?", session="s").outcome == "answered"
     overrides = {"unified_ingest": True, **others}
     assert replay(sqlite_store.log(), CONFIG, overrides=overrides).passed
-    play = rerun.Stage.play
+    decide = rerun.decide
 
-    def with_a_fault(stage, inputs):
-        decision = play(stage, inputs)
+    def with_a_fault(inputs):
+        decision = decide(inputs)
         if inputs.config.unified_ingest and decision.result.outcome == "answered":
             return replace(decision, result=replace(decision.result, trace_hash="0" * 64))
         return decision
 
-    monkeypatch.setattr(rerun.Stage, "play", with_a_fault)
+    monkeypatch.setattr(rerun, "decide", with_a_fault)
     report = replay(sqlite_store.log(), CONFIG, overrides=overrides)
     assert [each.turn_id for each in report.differences if each.violation] == [before_refusal.turn_id]
     assert not report.passed

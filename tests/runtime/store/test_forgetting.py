@@ -5,8 +5,8 @@ import pytest
 
 from runtime.replay import replay
 from runtime.store.turn_records import ERASED
-from runtime.understand.request import TurnRequest
 from tests.support.stores import recalled, said, texts
+from tests.support.turns import open_turn
 from vault.errors import ConflictError, NotFoundError, StorageError
 
 SECRET = "My therapist is Zyxqor and she works in Brakvil."
@@ -180,7 +180,7 @@ def test_a_deleted_space_starts_again_empty_on_every_replica(store):
     runtime.journal.forget_space("default")
     runtime.remember(said("My therapist is Olga."))
     assert recalled(replica, "therapist") == ["My therapist is Olga."]
-    with replica.journal.open_turn(TurnRequest("Who?", session="s")) as turn:
+    with open_turn(replica, "Who?", "s") as turn:
         assert turn.inputs.dialogue is None
 
 

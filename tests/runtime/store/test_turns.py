@@ -5,8 +5,8 @@ from datetime import datetime, timedelta, timezone
 
 import pytest
 
-from runtime.understand.request import TurnRequest
 from tests.support.stores import AT, recalled, said, texts
+from tests.support.turns import open_turn
 from vault.errors import ConflictError, InvalidInputError, NotFoundError
 
 TALK = [
@@ -48,7 +48,7 @@ def test_a_turn_reads_its_own_statement_and_stores_it_once(store):
 def test_a_turn_that_does_not_finish_stores_nothing(store):
     runtime = store.runtime()
     runtime.remember(said("The gym opens at six."))
-    with runtime.journal.open_turn(TurnRequest("My locker code is 7741. What is it?", session="s")) as turn:
+    with open_turn(runtime, "My locker code is 7741. What is it?", "s") as turn:
         assert len(turn.inputs.vaults[0]) == 2
     assert recalled(runtime, "gym locker code") == ["The gym opens at six."]
     assert not store.holds("7741")
@@ -59,7 +59,7 @@ def test_sessions_run_side_by_side(store):
     runtime.remember(said("The gym opens at six."))
 
     def hold_open(session):
-        with runtime.journal.open_turn(TurnRequest("When does the gym open?", session=session)):
+        with open_turn(runtime, "When does the gym open?", session):
             return together.wait()
 
     with ThreadPoolExecutor(2) as pool:
