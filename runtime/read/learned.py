@@ -1,4 +1,4 @@
-"""Reading with the trained reader: one pass marks, and code decides how much of that to say."""
+"""Reading with the trained reader: it marks, and code decides how much of that to say."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -23,11 +23,12 @@ GROUNDS_IN_A_DOCUMENT = 0.2
 SURE = 0.9
 """A short answer needs a confidence of `gate_strictness` to this power."""
 WORTH_A_QUOTE = -7.0
-FOCUS = 0
-SETTLED = 0.85
-HOPELESS = 0.1
-MAXC = None
-MIX = 0.5
+FOCUS = 3
+"""Lines for a second pass, and two more where several marks are wanted."""
+SETTLED, HOPELESS = 0.85, 0.1
+"""No second pass follows above this confidence, or below this chance of grounds."""
+_FAINT = -2.0
+"""An operation takes as many marks as it needs, and no answer rests on one with lower odds."""
 _NEEDS_ALL = ("list", "count", "sum", "first", "last", "order")
 _OF_A_TIME = ("span", "list", "count", "sum", "yes", "no")
 
@@ -49,6 +50,10 @@ class _Pass:
             chosen, key=lambda each: (self.lines.index(each.excerpt), each.sentence.start, each.span or ())
         )
 
+    @property
+    def decision(self) -> object:
+        return self.marking.operation, [(each.sentence, each.span) for each in self.operands]
+
 
 @dataclass(frozen=True)
 class LearnedReading:
@@ -69,24 +74,22 @@ class LearnedReading:
         return self._disputed(found, excerpts.lines) or found
 
     def _closely(self, lines: Sequence[Excerpt], wording: str) -> _Pass:
-        """Where a first pass is unsure, a second reads just the lines that it found likeliest."""
+        """Where a first pass is unsure, a second reads just the lines that it found likeliest.
+
+        The reader does better on few lines. If the two passes differ, the lower confidence counts.
+        """
         first = self._read(lines, wording)
-        if not FOCUS or len(lines) <= FOCUS or first.confidence > SETTLED or first.grounds < HOPELESS:
+        if len(lines) <= FOCUS or first.confidence > SETTLED or first.grounds < HOPELESS:
             return first
-        several = first.marking.operation in SEVERAL
-        likely = list(dict.fromkeys(each.excerpt for each in first.marked))[
-            : max(FOCUS + 2 * several, len(first.operands))
-        ]
+        most = max(FOCUS + 2 * (first.marking.operation in SEVERAL), len(first.operands))
+        likely = list(dict.fromkeys(each.excerpt for each in first.marked))[:most]
         best = max(lines, key=lambda each: each.worth)
         second = self._read([each for each in lines if each in likely or each is best], wording)
-        same = [(e.sentence, e.span) for e in first.operands] == [
-            (e.sentence, e.span) for e in second.operands
-        ]
-        confidence = (max if same and MAXC else min)(first.confidence, second.confidence)
+        pick = max if first.decision == second.decision else min
         return replace(
             second,
-            grounds=MIX * second.grounds + (1 - MIX) * first.grounds,
-            confidence=confidence if MAXC is not None else second.confidence,
+            grounds=(first.grounds + second.grounds) / 2,
+            confidence=pick(first.confidence, second.confidence),
         )
 
     def _find_again(self, first: _Pass, timely: Sequence[Excerpt], partial: bool) -> Finding:
@@ -125,6 +128,7 @@ class LearnedReading:
             operands=tuple(operands),
         )
         complete = not (partial and marking.operation in _NEEDS_ALL)
+        complete = complete and min(each.odds for each in operands) > _FAINT
         sure = may_answer and complete and read.confidence >= self.strictness**SURE
         if sure and (answer := work_out(marking.operation, operands, self.question, self.now)):
             cited = as_cited(each.sentence for each in operands)
