@@ -48,7 +48,7 @@ def statements_in(memory: Memory, spans: Sequence[Span]) -> list[Statement]:
 
 @lru_cache(maxsize=1024)
 def _sentences(text: str) -> tuple[Span, ...]:
-    return tuple(sentence_spans(text))
+    return sentence_spans(text)
 
 
 @lru_cache(maxsize=4096)

@@ -1,6 +1,7 @@
 """Sentence boundaries, for tidy prose and for chat."""
 
 import re
+from functools import lru_cache
 
 from runtime.understand.lexicon import word_set
 from vault.field import Span
@@ -14,7 +15,8 @@ _WRAPPED_LINE, _WIDEST_LINE = 50, 130
 LONGEST_SENTENCE = 600
 
 
-def sentence_spans(text: str) -> list[Span]:
+@lru_cache(maxsize=16)  # understanding, chunking and quoting all ask for those of the turn's message
+def sentence_spans(text: str) -> tuple[Span, ...]:
     """The trimmed sentences of a text.
 
     A run without punctuation is cut at spaces into sentence-sized parts.
@@ -25,7 +27,7 @@ def sentence_spans(text: str) -> list[Span]:
         if _ends_sentence(text, start, boundary):
             spans += _trimmed(text, start, boundary.end())
             start = boundary.end()
-    return spans + _trimmed(text, start, len(text))
+    return (*spans, *_trimmed(text, start, len(text)))
 
 
 def _ends_sentence(text: str, start: int, boundary: re.Match[str]) -> bool:
