@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Protocol
 
-import httpx
+import httpx2
 import numpy as np
 
 from runtime.models.checkpoint import Checkpoint
@@ -177,7 +177,7 @@ class UpstreamEmbedder(_WordTokens):
 
     def __init__(self, url: str, model: str, api_key: str | None) -> None:
         headers = {"Authorization": f"Bearer {api_key}"} if api_key else {}
-        self._client = httpx.Client(base_url=url, headers=headers, timeout=120)
+        self._client = httpx2.Client(base_url=url, headers=headers, timeout=120)
         self._model = model
         self.dimension = len(self._request(["dimension"])[0])
         self.identity = f"same-lm:{model}:{self.dimension}"
@@ -206,9 +206,9 @@ class UpstreamEmbedder(_WordTokens):
             reply = self._client.post("embeddings", json={"model": self._model, "input": texts})
             rows = sorted(reply.raise_for_status().json()["data"], key=lambda row: row["index"])
             vectors = np.array([row["embedding"] for row in rows], np.float32)
-        except httpx.HTTPStatusError as error:
+        except httpx2.HTTPStatusError as error:
             raise ModelError(f"the upstream's /embeddings answered {error.response.status_code}") from None
-        except (httpx.HTTPError, KeyError, TypeError, ValueError) as error:
+        except (httpx2.HTTPError, KeyError, TypeError, ValueError) as error:
             raise ModelError(f"the upstream's /embeddings failed: {type(error).__name__}") from None
         if vectors.ndim != 2 or len(vectors) != len(texts) or not np.isfinite(vectors).all():
             raise ModelError("the upstream's /embeddings did not return one finite vector per text")

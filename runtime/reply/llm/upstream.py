@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any
 
-import httpx
+import httpx2
 
 from runtime.config import RuntimeConfig
 from runtime.reply.llm.deltas import Delta, UpstreamError, parse_delta
@@ -28,7 +28,7 @@ class Upstream:
         key = config.llm_api_key
         self._config = config
         self._prefill: str = config.llm_prefill
-        self._client = httpx.AsyncClient(
+        self._client = httpx2.AsyncClient(
             base_url=config.llm_url or "",
             headers={b"Authorization": f"Bearer {key.get_secret_value()}".encode()} if key else None,
             timeout=config.llm_timeout,
@@ -47,7 +47,7 @@ class Upstream:
                 if _is_transient(response.status_code):
                     return "none"
                 self._prefill = PREFILL_BY_OWNER.get(response.json()["data"][0]["owned_by"], "none")
-            except httpx.HTTPError:
+            except httpx2.HTTPError:
                 return "none"
             except (ValueError, TypeError, LookupError):
                 self._prefill = "none"
@@ -67,12 +67,12 @@ class Upstream:
                             yield delta
                 else:
                     yield parse_delta(await asyncio.wait_for(response.aread(), self._config.llm_timeout))
-        except (httpx.TimeoutException, TimeoutError):
+        except (httpx2.TimeoutException, TimeoutError):
             raise UpstreamError(f"the upstream was silent for {self._config.llm_timeout:g} s") from None
-        except httpx.HTTPError as error:
+        except httpx2.HTTPError as error:
             raise UpstreamError(f"the connection to the upstream failed ({type(error).__name__})") from None
 
-    async def _send(self, body: Mapping[str, Any]) -> httpx.Response:
+    async def _send(self, body: Mapping[str, Any]) -> httpx2.Response:
         """A successful response, still unread. A timeout is not retried: the user has waited enough."""
         attempt = 0
         while True:
@@ -81,7 +81,7 @@ class Upstream:
             request = self._client.build_request("POST", "chat/completions", json=body)
             try:
                 response = await self._client.send(request, stream=True)
-            except (httpx.NetworkError, httpx.RemoteProtocolError):
+            except (httpx2.NetworkError, httpx2.RemoteProtocolError):
                 if not may_retry:
                     raise
             else:
@@ -98,11 +98,11 @@ class Upstream:
             await asyncio.sleep(wait)
             attempt += 1
 
-    async def _events(self, response: httpx.Response) -> AsyncGenerator[Delta]:
-        lines = _lines(response)
+    async def _events(self, response: httpx2.Response) -> AsyncGenerator[Delta]:
+        events = aiter(httpx2.EventSource(response, max_event_size=None))
         finished = False
-        while (data := await asyncio.wait_for(_next_data(lines), self._config.llm_timeout)) is not None:
-            if data == b"[DONE]":
+        while (data := await asyncio.wait_for(_next_data(events), self._config.llm_timeout)) is not None:
+            if data == "[DONE]":
                 return
             delta = parse_delta(data)
             finished = finished or delta.finish_reason is not None
@@ -111,20 +111,10 @@ class Upstream:
             raise UpstreamError("the upstream's stream ended early")
 
 
-async def _lines(response: httpx.Response) -> AsyncIterator[bytes]:
-    """httpx's own line reader also breaks at U+2028 and the like, which JSON may hold unescaped."""
-    rest = b""
-    async for chunk in response.aiter_bytes():
-        *lines, rest = (rest + chunk).split(b"\n")
-        for line in lines:
-            yield line
-    yield rest
-
-
-async def _next_data(lines: AsyncIterator[bytes]) -> bytes | None:
-    """Keep-alive comments are skipped here, so that they do not hold off the timeout."""
-    async for line in lines:
-        if line.startswith(b"data:") and (data := line[5:].strip()):
+async def _next_data(events: AsyncIterator[httpx2.ServerSentEvent]) -> str | None:
+    """Keep-alives are skipped here, so that they do not hold off the timeout."""
+    async for event in events:
+        if data := event.data.strip():
             return data
     return None
 
