@@ -1,4 +1,4 @@
-"""Fits the chances of grounds and of a right answer on held-out episodes, as read by the int8 graph that is served."""
+"""Fits the chances of grounds and of a right answer on held-out episodes, read by the served int8 graph."""
 
 import json
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Short episodes in bulk, from data/forms.toml. They drill what written ones show only once or twice: that the
+"""Short episodes in bulk, from data/forms.toml. They drill what written ones seldom show: that the
 later value holds, whom a fact is about, and what changes nothing."""
 
 import re
@@ -157,7 +157,7 @@ class Generator:
         )
 
     def _introduced(self, example: Example, who: Fact) -> Example:
-        """At times a named person is "she" after a line that introduces her, or is asked for as "my sister"."""
+        """At times a named person is "she" once she is introduced, or is asked for as "my sister"."""
         name, roll, relation = who["I"], self.random.random(), self._pick(_FORMS["relations"])
         if (
             name not in NAMES
@@ -209,7 +209,8 @@ class Generator:
             "values": pool,
             "thing": thing,
             "told": f"{{my}} {thing} is {at}{{v}}.",
-            "changed": f"{{my}} {thing} changed to {{v}}. / {{my}} {thing} is now {at}{{v}}. / It's {at}{{v}} now.",
+            "changed": f"{{my}} {thing} changed to {{v}}. / {{my}} {thing} is now {at}{{v}}. / "
+            f"It's {at}{{v}} now.",
             "asked": f"{word} is {{my}} {thing}? / {word}'s {{my}} {thing}? / Remind me of {{my}} {thing}.",
             "past": f"{word} was {{my}} {thing} before? / {word} was {{my}} {thing} originally?",
         }

@@ -1,4 +1,4 @@
-"""Which marks an operation takes, the chance that there are grounds, and the chance that the answer is right."""
+"""Which marks an operation takes, and the chances that there are grounds and that the answer is right."""
 
 import json
 import math
@@ -30,7 +30,7 @@ def taken(marking: Marking) -> Sequence[Mark]:
 
 
 def signs(marking: Marking, question: str, lines: Sequence[str]) -> dict[str, float]:
-    """How sure the reader is, how clear its marks stand of the rest, and how much of the question they meet."""
+    """How sure the reader is, how far its marks stand out, and how much of the question they meet."""
     chosen = taken(marking)
     rest = marking.marks[len(chosen) :]
     weakest, rival = (each[place].odds if each else -_FAR for each, place in ((chosen, -1), (rest, 0)))

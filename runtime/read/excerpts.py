@@ -155,7 +155,7 @@ def _without_claim(sentence: Statement) -> Statement:
 
 
 def _label(memory: Memory, question: Question, asker: str | None) -> str:
-    """Lines of the one whom the reader takes for "I" have none. Without an asker that is anyone, as "we" is."""
+    """Lines of whoever the reader takes for "I" have none. Without an asker that is anyone, as "we" is."""
     if memory.role == "assistant":
         return "assistant: "
     if memory.speaker and not _is_me(memory.speaker, question, asker):

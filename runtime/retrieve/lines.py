@@ -95,7 +95,7 @@ def _quoted(memory: Memory, span: Span) -> _Quoted:
 def _quote(text: str, said: date | None) -> _Quoted:
     quotes = tuple(filter(None, map(str.strip, _POSING.split(text))))
     body = GAP.join(quotes)
-    dated = said and _RELATIVE.search(body.lower()) and datetime.combine(said, time())
+    dated = datetime.combine(said, time()) if said and _RELATIVE.search(body.lower()) else None
     notes = tuple(_calendar_notes(body, dated)) if dated else ()
     return _Quoted(quotes, notes, estimate_tokens(" ".join(["", body, *notes])))
 

@@ -91,7 +91,7 @@ def _acts(texts: Sequence[str], models: Models) -> list[Chances]:
 
 
 def _minding_the_mark(text: str, chances: Chances) -> Chances:
-    """ "Can you note that ...?" tells in spite of its question mark, if the wording agrees with the reader."""
+    """ "Can you note that ...?" tells despite its question mark, if the wording agrees with the reader."""
     if not text.endswith("?") or _asks(chances) or _chance(chances, "tell", "none", "paste") < 0.5:
         return chances
     if chances["tell"] > SURE and chance_that("asks", text) < 0.5:

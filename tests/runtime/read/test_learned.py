@@ -100,7 +100,10 @@ def test_a_remark_does_not_silently_overrule_a_document():
 
 
 def test_a_procedure_comes_whole_with_its_headings_and_link():
-    steps = "To reset your password:\n\n1. Open Settings.\n2. Choose Security.\n3. Press Reset and check your mail."
+    steps = (
+        "To reset your password:\n\n"
+        "1. Open Settings.\n2. Choose Security.\n3. Press Reset and check your mail."
+    )
     page = {"title": "Help", "url": "https://help.example/a#b"}
     passage = Message(
         f"Accounts are free.\n\n{steps}", role="document", title="Help: Accounts", metadata=page
