@@ -18,6 +18,7 @@ from runtime.store import Journal, retry_on_conflict
 from runtime.store.arguments import as_tuple
 from runtime.store.decision import Decision
 from runtime.store.keeping import Keeping
+from runtime.store.stopwatch import Stopwatch
 from runtime.understand.acts import Utterance, as_question, understand
 from runtime.understand.request import TurnRequest
 from runtime.understand.turn_inputs import TurnInputs
@@ -29,9 +30,13 @@ def take_turn(journal: Journal, request: TurnRequest, understood: Utterance | No
     """Understand, decide, log. A caller that had to understand the request first passes that in."""
     if earlier := journal.earlier_reply(request):
         return earlier
-    said = understood or understand(request, journal.models)
+    stopwatch = Stopwatch()
+    with stopwatch.stage("understand"):
+        said = understood or understand(request, journal.models)
     with journal.open_turn(request, said) as turn:
-        return turn.finish(decide(turn.inputs))
+        return turn.finish(
+            decide(replace(turn.inputs, timings_ms={**stopwatch.ms, **turn.inputs.timings_ms}))
+        )
 
 
 def decide(inputs: TurnInputs) -> Decision:

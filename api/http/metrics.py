@@ -8,6 +8,7 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Proc
 from api.http.work import WorkQueue
 from fieldwalk.values import TurnResult
 from runtime.config import FLAGS, RuntimeConfig
+from runtime.models.network import MODEL_SECONDS
 
 SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60)
 OUTCOMES = ("answered", "refused", "noted", "ungrounded")
@@ -19,6 +20,7 @@ class Metrics:
     def __init__(self, queue: WorkQueue) -> None:
         self.registry = CollectorRegistry()
         ProcessCollector(registry=self.registry)
+        self.registry.register(MODEL_SECONDS)
         counter: Callable[..., Counter] = partial(Counter, namespace="fieldwalk", registry=self.registry)
         gauge: Callable[..., Gauge] = partial(Gauge, namespace="fieldwalk", registry=self.registry)
         histogram = partial(Histogram, namespace="fieldwalk", registry=self.registry, buckets=SECONDS)

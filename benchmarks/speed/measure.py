@@ -18,30 +18,46 @@ from benchmarks.harness import Server, print_table
 T = TypeVar("T")
 Times = Sequence[float]
 
-MODEL_STAGES = ("embed", "rerank", "read")
 _ROUNDS = 5
 
 
 @dataclass(frozen=True)
 class Turn:
-    """A turn over HTTP: the client's wall time, and the server's account of it."""
+    """A turn over HTTP: the client's wall time, and the server's account of it.
+
+    `in_models` is what the networks took, in any stage. Cutting a text into tokens and making marks of
+    the reader's output mostly fall outside it.
+    """
 
     ms: float
     outcome: str
     recall_calls: int
     stages: dict[str, float]
+    in_models: float
 
     @property
     def outside_models(self) -> float:
-        return self.ms - sum(self.stages.get(stage, 0) for stage in MODEL_STAGES)
+        return self.ms - self.in_models
 
 
 def take_turn(server: Server, space: str, text: str) -> Turn:
+    """The server must have no other client."""
+    before = _model_ms(server)
     started = perf_counter()
     reply = server.post(space, "chat", text=text, remember=False)
     ms = (perf_counter() - started) * 1000
     trace = server.client.get(f"/v1/spaces/{space}/turns/{reply['turn_id']}").raise_for_status().json()
-    return Turn(ms, reply["outcome"], reply["recall_calls"], trace["timings_ms"])
+    return Turn(ms, reply["outcome"], reply["recall_calls"], trace["timings_ms"], _model_ms(server) - before)
+
+
+def _model_ms(server: Server) -> float:
+    metrics = server.client.get("/metrics").raise_for_status().text
+    return float(re.findall(r"fieldwalk_model_seconds_sum (\S+)", metrics)[0]) * 1000
+
+
+def share_outside_models(turns: Sequence[Turn]) -> str:
+    """Of all their time."""
+    return f"{sum(turn.outside_models for turn in turns) / sum(turn.ms for turn in turns):.1%}"
 
 
 def timed(call: Callable[..., object], *arguments: Any, **options: Any) -> float:

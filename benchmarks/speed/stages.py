@@ -13,6 +13,7 @@ SPACE = "profiled"
 
 def main() -> None:
     parser = corpus_parser(__doc__)
+    parser.add_argument("--samples", type=int, default=200, help="questions, at most")
     args = parser.parse_args()
     print_machine()
     conversation = locomo.read(args.path)[0]
@@ -21,7 +22,7 @@ def main() -> None:
         for server in (off, on):
             server.remember(SPACE, conversation.items)
         settings = {"off": partial(take_turn, off, SPACE), "on": partial(take_turn, on, SPACE)}
-        turns = in_rounds(settings, [question.text for question in conversation.questions])
+        turns = in_rounds(settings, [each.text for each in conversation.questions][: args.samples + 1])
     report(turns)
 
 
@@ -31,6 +32,7 @@ def report(turns: dict[str, list[Turn]]) -> None:
     stages = dict.fromkeys(stage for each in columns for turn in each for stage in turn.stages)
     figures = {f"{stage}, mean ms": lambda turn, s=stage: turn.stages.get(s, 0) for stage in stages} | {
         "HTTP, commit and the rest, mean ms": lambda turn: turn.ms - sum(turn.stages.values()),
+        "in the models, over all stages, mean ms": lambda turn: turn.in_models,
         "recall calls": lambda turn: turn.recall_calls,
         "share answered": lambda turn: turn.outcome == "answered",
     }

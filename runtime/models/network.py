@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 import onnxruntime
+from prometheus_client import Summary
 from tokenizers import Tokenizer
 
 from runtime.models import word_table
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+MODEL_SECONDS = Summary("fieldwalk_model_seconds", "Time spent waiting for a local model.", registry=None)
 
 
 class Network:
@@ -62,6 +65,7 @@ class Network:
             self._words.release_if_due()
         return output
 
+    @MODEL_SECONDS.time()
     def map(self, work: Callable[[T], R], items: Sequence[T]) -> list[R]:
         """`work` on each item, in order.
 

@@ -11,12 +11,12 @@ Excuse = Literal["erasure", "engine", "model"]
 
 ChangeKind = Literal["newly_answered", "newly_refused", "reworded", "other_evidence", "not_run"]
 
-_STORING_STAGES = ("ingest", "digest", "log")
+_NOT_COMPARED = ("understand", "ingest", "digest", "log")
 
 
 @dataclass(frozen=True, slots=True)
 class ReplySummary:
-    """`surface` is None where it was erased. `ms` leaves out storing, which a replay does not do."""
+    """`surface` is None where it was erased. `ms` is that of the stages that decide a reply."""
 
     outcome: str
     surface: str | None
@@ -27,7 +27,7 @@ class ReplySummary:
 
     @classmethod
     def of(cls, record: Mapping[str, Any]) -> Self:
-        ms = sum(ms for stage, ms in record["timings_ms"].items() if stage not in _STORING_STAGES)
+        ms = sum(ms for stage, ms in record["timings_ms"].items() if stage not in _NOT_COMPARED)
         parts = record["outcome"], record.get("surface"), record["trace_hash"], record["recall_calls"]
         return cls(*parts, round(ms, 2), record["gate"]["fired"])
 

@@ -21,7 +21,7 @@ class TurnInputs:
 
     `vaults` starts with the turn's own space, which already holds `told`; those of `also_read` follow.
     `dialogue` is the session's saved state, or None for a new session. `ingest` is the part of the
-    trace, and `timings_ms` the stages, that storing `told` produced.
+    trace that storing `told` produced, and `timings_ms` has the stages that have run so far.
     """
 
     turn_id: str

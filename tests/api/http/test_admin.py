@@ -1,6 +1,8 @@
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from runtime import RuntimeConfig
+from runtime.models import load_models
 from tests.support import app_client, run_cli
 
 FLAGS = "/v1/admin/flags"
@@ -73,3 +75,11 @@ def test_metrics_count_what_happened(client):
     assert samples["fieldwalk_recall_calls_total",] == sum(reply["recall_calls"] for reply in replies)
     assert samples["fieldwalk_requests_total", "POST", "/v1/spaces/{space}/chat", "200"] == 3
     assert samples["fieldwalk_stage_seconds_sum", "walk"] > 0
+    assert samples["fieldwalk_stage_seconds_count", "understand"] == 3
+
+
+def test_metrics_count_each_call_of_a_model(client):
+    embedder = load_models(RuntimeConfig(reranker="none", reader="none")).embedder
+    before = metrics(client)["fieldwalk_model_seconds_count",]
+    embedder.embed_passages(["Ines lives in Porto.", "She keeps bees."])
+    assert metrics(client)["fieldwalk_model_seconds_count",] == before + 1
