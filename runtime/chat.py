@@ -34,9 +34,8 @@ def take_turn(journal: Journal, request: TurnRequest, understood: Utterance | No
     with stopwatch.stage("understand"):
         said = understood or understand(request, journal.models)
     with journal.open_turn(request, said) as turn:
-        return turn.finish(
-            decide(replace(turn.inputs, timings_ms={**stopwatch.ms, **turn.inputs.timings_ms}))
-        )
+        inputs = replace(turn.inputs, timings_ms={**stopwatch.ms, **turn.inputs.timings_ms})
+        return turn.finish(decide(inputs))
 
 
 def decide(inputs: TurnInputs) -> Decision:

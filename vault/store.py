@@ -100,26 +100,25 @@ class VaultStore(Contents):
         ]
 
     def _hits(self, field: Field, ranked: Ranked, top_k: int) -> list[Hit]:
-        rows = ranked.rows.tolist()
+        table, rows = self._table, ranked.rows
         places: dict[int, list[int]] = {}
-        for place, order in enumerate(self._table.memory[ranked.rows].tolist()):
+        for place, order in enumerate(table.memory[rows].tolist()):
             if order in places or len(places) < top_k:
                 places.setdefault(order, []).append(place)
-        leading = ranked.rows[[found[0] for found in places.values()]]
-        vectors = zip(self._dense.vectors(leading), self._dense.has_vector(leading), strict=True)
+        leading = rows[[found[0] for found in places.values()]]
+        vectors = zip(self._dense.vectors(leading), self._dense.has_vector(leading).tolist(), strict=True)
+        spans = list(zip(table.start[rows].tolist(), table.end[rows].tolist(), strict=True))
+        figures = list(zip(ranked.scores.tolist(), ranked.closeness.tolist(), strict=True))
         return [
             Hit(
-                space=self.space,
-                memory=self._memories[order],
-                spans=tuple(self._table.span(rows[at]) for at in (first, *others[: _SPANS_PER_HIT - 1])),
-                score=ranked.scores.item(first),
-                closeness=ranked.closeness.item(first),
-                order=order,
-                name=field.names[ranked.name[first]][0] if ranked.name[first] >= 0 else None,
-                vector=vector if embedded else None,
-                further=tuple(
-                    (ranked.scores.item(at), ranked.closeness.item(at)) for at in others[: _SPANS_PER_HIT - 1]
-                ),
+                self.space,
+                self._memories[order],
+                tuple(map(spans.__getitem__, found[:_SPANS_PER_HIT])),
+                *figures[found[0]],
+                order,
+                field.names[name][0] if (name := ranked.name.item(found[0])) >= 0 else None,
+                vector if embedded else None,
+                tuple(map(figures.__getitem__, found[1:_SPANS_PER_HIT])),
             )
-            for (order, (first, *others)), (vector, embedded) in zip(places.items(), vectors, strict=True)
+            for (order, found), (vector, embedded) in zip(places.items(), vectors, strict=True)
         ]

@@ -1,4 +1,4 @@
-"""Recall, writes, briefings, whole turns and bulk import, in one run beside mem0, Chroma and a flat FAISS scan.
+"""Recall, writes, briefings, turns and bulk import, in one run beside mem0, Chroma and a flat FAISS scan.
 
 Needs the `peers` extra. All systems use Fieldwalk's embedder, and take turns in five rounds. mem0 runs with
 `infer=False` on its default local store, without its keyword extra.
@@ -102,10 +102,8 @@ def time_turns(server: Server, questions: list[str], briefed: list[str], mem0: M
     searched = in_rounds(searches, briefed)
     systems = {space: lambda text, space=space: take_turn(server, space, text) for space in ("5000", "50000")}
     results = in_rounds(systems, questions)
-    pairs = [
-        pair for pair in zip(*results.values(), strict=True) if all(t.outcome == "answered" for t in pair)
-    ]
-    small, large = zip(*pairs, strict=True)
+    pairs = zip(*results.values(), strict=True)
+    small, large = zip(*((a, b) for a, b in pairs if a.outcome == b.outcome == "answered"), strict=True)
     return {
         "answered turn at 5,000": [turn.ms for turn in small],
         "of which outside the models": [turn.outside_models for turn in small],

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, get_args
 
 from tokenizers import Tokenizer
@@ -69,14 +70,19 @@ def lay_out(tokenizer: Tokenizer, question: str, lines: Sequence[str] = ()) -> L
     """A long question keeps its end, where its point is. Without lines, the turn itself is to be judged."""
     asked = tokenizer.encode(question, add_special_tokens=False).ids[-LONGEST_QUESTION:]
     ids = [_OPEN, *asked, _CLOSE, *([_CLOSE] if lines else [])]
-    tokens = [(each, -1, (0, 0)) for each in ids]
+    numbers, offsets = [-1] * len(ids), [(0, 0)] * len(ids)
     for number, line in enumerate(lines):
-        encoding = tokenizer.encode(f" {line}", add_special_tokens=False)
-        tokens.append((_NEW_LINE, number, (0, 0)))
-        tokens += [
-            (each, number, (max(start - 1, 0), max(end - 1, 1)))
-            for each, (start, end) in zip(encoding.ids, encoding.offsets, strict=True)
-        ]
+        line_ids, line_offsets = _tokens_of(tokenizer, line)
+        ids += line_ids
+        numbers += [number] * len(line_ids)
+        offsets += line_offsets
     if lines:
-        tokens = [*tokens[: WINDOW - 1], (_CLOSE, -1, (0, 0))]
-    return Layout(*zip(*tokens, strict=True))
+        ids[WINDOW - 1 :], numbers[WINDOW - 1 :], offsets[WINDOW - 1 :] = [_CLOSE], [-1], [(0, 0)]
+    return Layout(tuple(ids), tuple(numbers), tuple(offsets))
+
+
+@lru_cache(maxsize=256)  # a second pass reads the same lines, and often so does the next turn
+def _tokens_of(tokenizer: Tokenizer, line: str) -> tuple[Sequence[int], Sequence[tuple[int, int]]]:
+    encoding = tokenizer.encode(f" {line}", add_special_tokens=False)
+    offsets = [(start - 1 if start else 0, end - 1 if end > 1 else 1) for start, end in encoding.offsets]
+    return (_NEW_LINE, *encoding.ids), ((0, 0), *offsets)

@@ -1,8 +1,9 @@
 """From the reader's output to an operation and marked spans."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from runtime.models import layout
 from runtime.models.layout import OPERATIONS, Layout, Operation
@@ -45,7 +46,7 @@ def decode(laid: Layout, output: Vector) -> Marking:
         OPERATIONS[1 + int(chances.argmax())],
         float(chances.max()),
         1 - float(softmax(logits)[0]),
-        _marks(laid, output),
+        _marks(laid, lines, output),
         tuple(float(np.logaddexp.reduce(earlier[lines == line])) for line in range(lines.max() + 1)),
     )
 
@@ -62,25 +63,32 @@ def softmax(logits: Vector) -> Vector:
     return weights
 
 
-def _marks(laid: Layout, output: Vector) -> tuple[Mark, ...]:
+def _marks(laid: Layout, lines: NDArray[np.intp], output: Vector) -> tuple[Mark, ...]:
     """Spans that overlap are one mark: where the model wavers over its edges, their odds add up."""
-    lines = np.array(laid.lines)
     odds = np.where(lines >= 0, output[:, layout.START] - output[0, layout.START], -np.inf)
+    firsts = np.argsort(-odds, kind="stable")[:_STARTS_TRIED]
     marks: list[Mark] = []
-    for first in np.argsort(-odds, kind="stable")[:_STARTS_TRIED].tolist():
-        if lines[first] < 0 or (marks and odds[first] < _HOPELESS):
+    for first, last in zip(firsts.tolist(), _best_ends(firsts, lines, output), strict=True):
+        if laid.lines[first] < 0 or (marks and odds[first] < _HOPELESS):
             break
-        reach = slice(first, first + int((lines[first : first + layout.LONGEST_SPAN] == lines[first]).sum()))
-        ends = output[reach, layout.END] + (output[reach, layout.TO] * output[first, layout.FROM]).sum(1)
         start, end = laid.offsets[first]
-        end = end and laid.offsets[first + int(ends.argmax())][1]
-        new = Mark(laid.lines[first], start, end, float(odds[first]))
+        new = Mark(laid.lines[first], start, end and laid.offsets[last][1], odds.item(first))
         same = next((number for number, mark in enumerate(marks) if _overlap(mark, new)), None)
         if same is None:
             marks.append(new)
         else:
-            marks[same] = replace(marks[same], odds=float(np.logaddexp(marks[same].odds, new.odds)))
+            old = marks[same]
+            marks[same] = Mark(old.line, old.start, old.end, float(np.logaddexp(old.odds, new.odds)))
     return tuple(sorted(marks, key=lambda mark: -mark.odds))
+
+
+def _best_ends(firsts: NDArray[np.intp], lines: NDArray[np.intp], output: Vector) -> list[int]:
+    """For each first token, the last one that suits it best, within its line."""
+    reach = np.minimum(firsts[:, None] + np.arange(layout.LONGEST_SPAN), len(lines) - 1)
+    fit = output[reach, layout.END] + (output[reach, layout.TO] * output[firsts, None, layout.FROM]).sum(2)
+    fit[lines[reach] != lines[firsts, None]] = -np.inf
+    lasts: list[int] = (firsts + fit.argmax(1)).tolist()
+    return lasts
 
 
 def _overlap(one: Mark, other: Mark) -> bool:

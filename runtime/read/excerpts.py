@@ -7,7 +7,7 @@ from functools import cached_property
 
 from runtime.retrieve.offers import Offer
 from runtime.retrieve.searcher import Searcher
-from runtime.retrieve.statements import Statement, statements_in
+from runtime.retrieve.statements import Statement, statements_in, term_set
 from runtime.understand.acts import VOICE
 from runtime.understand.question import Question
 from runtime.understand.wording import asks_by_wording, chance_that
@@ -29,7 +29,7 @@ _PUTS_A_CLAIM = re.compile(
     r"(?:^|[,;:] ?(?:so |and |but )?)(?:is|are|was|were) (?:my|our)\b| whether\b", re.IGNORECASE
 )
 _WE = re.compile(r"\b(?:we|our|us)\b", re.IGNORECASE)
-_SPACE = re.compile(r"\s")
+_OTHER_SPACE = re.compile(r"[^\S ]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +50,7 @@ class Excerpt:
 
     @cached_property
     def text(self) -> str:
-        return _SPACE.sub(" ", self.label + " ".join(each.text for each in self.sentences))
+        return _OTHER_SPACE.sub(" ", self.label + " ".join(each.text for each in self.sentences))
 
     @cached_property
     def evidence(self) -> list[Statement]:
@@ -140,7 +140,7 @@ def _excerpt(
 
 def _only_asks(sentence: Statement, question: Question) -> bool:
     """A question is no evidence for what it asks, when it is put again."""
-    asked = set(terms(question.text))
+    asked = term_set(question.text)
     repeats = len(asked & sentence.terms) > 0.7 * len(asked | sentence.terms)
     if repeats or not (sentence.asks or chance_that("asks", sentence.text) > _SURELY):
         return repeats and asks_by_wording(sentence.text)

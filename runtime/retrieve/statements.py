@@ -25,7 +25,7 @@ class Statement:
 
     @cached_property
     def terms(self) -> frozenset[str]:
-        return _terms(self.text)
+        return term_set(self.text)
 
     @property
     def asks(self) -> bool:
@@ -52,5 +52,5 @@ def _sentences(text: str) -> tuple[Span, ...]:
 
 
 @lru_cache(maxsize=4096)
-def _terms(text: str) -> frozenset[str]:
+def term_set(text: str) -> frozenset[str]:
     return frozenset(terms(text))

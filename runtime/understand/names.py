@@ -68,6 +68,8 @@ def possessed_in(text: str) -> list[Mention]:
 def _runs(text: str) -> Iterator[list[re.Match[str]]]:
     run: list[re.Match[str]] = []
     for word in WORD.finditer(text):
+        if not run and word[0].islower():
+            continue
         plain = fold(word[0])
         if run and not _adjoins(text, run[-1], word):
             yield from _closed(run)

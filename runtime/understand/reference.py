@@ -115,8 +115,9 @@ def resolve(asks: str, previous: str, focus: Sequence[Referent]) -> str:
 
 def open_pronoun(text: str) -> re.Match[str] | None:
     """The first "he" or "she" with no one before it in the text to mean."""
-    pronoun = PERSONAL_PRONOUN.search(text)
-    before = text[: pronoun.start()] if pronoun else ""
+    if not (pronoun := PERSONAL_PRONOUN.search(text)):
+        return None
+    before = text[: pronoun.start()]
     return None if names_in(before + " is") or PERSON_NOUNS.intersection(words(before)) else pronoun
 
 

@@ -7,6 +7,7 @@ import json
 import math
 import re
 from collections.abc import Container
+from functools import lru_cache
 from importlib.resources import files
 from itertools import pairwise
 from typing import Literal
@@ -36,12 +37,13 @@ def grants(asks: str) -> bool:
     return chance_that("grants", asks) > _GRANTS_IN_DOUBT
 
 
+@lru_cache(maxsize=4096)  # each turn judges every sentence that the reader may be shown
 def chance_that(trait: Literal["asks", "grants", "looks_up", "private", "retract"], text: str) -> float:
     """`grants`: a question takes for granted something worth keeping. `looks_up`: a turn asks for something
     that it was told, where others want help or only tell. `private`: it says not to keep what it tells.
     `retract`: it takes something back."""
     weights = _MODELS[trait]
-    logit = sum(weights.get(feature, 0.0) for feature in sorted(features_of(text, _COMMON)))
+    logit = sum(weights[feature] for feature in sorted(weights.keys() & features_of(text, _COMMON)))
     return (1 + math.tanh(logit / 2)) / 2
 
 

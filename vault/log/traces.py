@@ -10,6 +10,7 @@ from typing import Any
 
 from vault.terms import STOP_WORDS, terms, words
 
+_PLAIN = (str, int, float, type(None))
 _WORDLESS = frozenset({"dialogue", "gate_signals", "support", "ingest"})
 _PRUNED_BY_ITEM = frozenset({"steps", "superseded", "briefing"})
 _OF_A_STEP = frozenset({"reason", "why", "from_memory", "names", "uncovered"})
@@ -23,7 +24,8 @@ def named(value: Any) -> Iterator[tuple[str | None, str]]:
         value = list(value.values())
     if isinstance(value, list | tuple):
         for each in value:
-            yield from named(each)
+            if not isinstance(each, _PLAIN):
+                yield from named(each)
 
 
 def redacted(trace: Mapping[str, Any], hidden: Collection[str], carried: Set[str]) -> dict[str, Any]:
