@@ -12,18 +12,14 @@ from runtime.models import load_models
 from runtime.models.adapter import ADAPTER
 from runtime.models.checkpoint import Checkpoint
 from runtime.models.reader import TrainedReader
-from training import public, wording
+from training import calibration, public, wording
 from training.agreement import report_agreement
-from training.calibration import calibrate, held_out_examples
 from training.corpus import Corpus
 from training.episodes import episodes, is_held_out, labelled_turns
 from training.examples import LabelledTurn
 from training.fitting import fit_epoch
 from training.near_misses import NearMisses
 from training.network import Reader
-
-_CALIBRATED_ON = 1500
-_COMPARED_ON = 150
 
 
 def main() -> None:
@@ -47,13 +43,9 @@ def main() -> None:
             ADAPTER,
             {"base": checkpoint.digest},
         )
-    served, examples = (
-        TrainedReader(checkpoint, 1),
-        held_out_examples(_corpus(args, held_out=True), _CALIBRATED_ON),
-    )
-    calibrate(served, examples)
-    report_agreement(reader, served, tokenizer, examples[:_COMPARED_ON])
+    report_agreement(reader, TrainedReader(checkpoint, 1), tokenizer, _corpus(args, held_out=True))
     wording.main()
+    calibration.main()
 
 
 def _corpus(args: Namespace, *, held_out: bool) -> Corpus:

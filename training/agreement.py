@@ -1,6 +1,6 @@
-"""Whether the int8 graph that is served reads as the trained model does."""
+"""Whether the int8 graph that is served reads as the trained model does, on held-out episodes."""
 
-from collections.abc import Sequence
+from random import Random
 
 import torch
 from tokenizers import Tokenizer
@@ -8,33 +8,39 @@ from tokenizers import Tokenizer
 from runtime.models.layout import lay_out
 from runtime.models.marks import Marking, decode
 from runtime.models.reader import TrainedReader
-from runtime.read.confidence import taken
-from training.calibration import is_right
+from runtime.read.passes import how_many
+from training.corpus import Corpus
 from training.examples import Example
 from training.network import Reader
 
+_EXAMPLES = 200
+_NEAR_MISSES = (0, 5, 9)
+
 
 @torch.no_grad()
-def report_agreement(
-    trained: Reader, served: TrainedReader, tokenizer: Tokenizer, examples: Sequence[Example]
-) -> None:
+def report_agreement(trained: Reader, served: TrainedReader, tokenizer: Tokenizer, held_out: Corpus) -> None:
+    """An example counts as right by its operation and its marked lines."""
     trained.eval()
+    random = Random(0)
+    examples = [Example.of(episode, asked) for episode in held_out.episodes for asked in episode.questions]
     same, right = 0, [0, 0]
-    for example in examples:
+    for alone in random.sample(examples, _EXAMPLES):
+        example = held_out.crowded(alone, random, random.choice(_NEAR_MISSES))
         laid = lay_out(tokenizer, example.question, example.lines)
         both = (
-            decode(laid, trained(torch.tensor([laid.ids]))[0].numpy()),
-            served.read(example.question, example.lines),
+            _decision(decode(laid, trained(torch.tensor([laid.ids]))[0].numpy())),
+            _decision(served.read(example.question, example.lines)),
         )
-        same += _decision(both[0]) == _decision(both[1])
-        right = [count + is_right(each, example) for count, each in zip(right, both, strict=True)]
-    print(
-        f"int8 decides the same on {same} of {len(examples)}; right as trained {right[0]}, in int8 {right[1]}"
-    )
+        same += both[0] == both[1]
+        label = example.operation, sorted(each.message for each in example.marks)
+        right = [
+            count + ((operation, [line for line, _ in marks]) == label)
+            for count, (operation, marks) in zip(right, both, strict=True)
+        ]
+    print(f"int8 decides the same on {same} of {_EXAMPLES}; right as trained {right[0]}, in int8 {right[1]}")
 
 
-def _decision(marking: Marking) -> object:
-    return marking.grounds > 0.5 and (
-        marking.operation,
-        sorted((each.line, each.start) for each in taken(marking)),
-    )
+def _decision(marking: Marking) -> tuple[str, list[tuple[int, int]]]:
+    taken = marking.marks[: how_many(marking.operation, [each.odds for each in marking.marks])]
+    places = sorted((each.line, each.start) for each in taken)
+    return (marking.operation, places) if marking.grounds > 0.5 else ("none", [])

@@ -1,72 +1,123 @@
-"""Which marks an operation takes, and the chances that there are grounds and that the answer is right."""
+"""The chance that there are grounds, and the chance that the reader's answer is right."""
 
 import json
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib.resources import files
 from typing import Literal
 
-from runtime.models.marks import Mark, Marking
-from runtime.retrieve.coverage import meets
-from runtime.understand.phrasing import LIGHT_TERMS
-from vault.terms import terms
+from runtime.read.excerpts import Excerpt
+from runtime.read.operands import Operand
+from runtime.read.passes import PAIRED, Pass
+from runtime.retrieve.coverage import Coverage
+from runtime.understand.question import Question
 
-SEVERAL = ("list", "count", "sum", "first", "last", "order", "advice", "quote")
-PAIRED = ("diff", "between")
-WEIGHTS: Mapping[str, Mapping[str, float]] = json.loads(
+Signs = Mapping[str, float]
+
+WEIGHTS: Mapping[str, Signs] = json.loads(
     files("runtime.read").joinpath("confidence.json").read_text("utf-8")
 )
 """Two logistic models over `signs`, fitted by training/calibration.py."""
 
-_FAR = 7.0
+_FAR = 6.0
+_USUAL_CLOSENESS = 0.7
+_KINDS = {
+    **dict.fromkeys(("list", "count", "sum"), "all"),
+    **dict.fromkeys(("first", "last", "order", *PAIRED), "compared"),
+    **dict.fromkeys(("advice", "quote"), "quoted"),
+    **dict.fromkeys(("yes", "no"), "verdict"),
+}
 
 
-def taken(marking: Marking) -> Sequence[Mark]:
-    marks = marking.marks
-    if marking.operation not in SEVERAL:
-        return marks[: 2 if marking.operation in PAIRED else 1]
-    fewest = 2 if marking.operation in ("sum", "first", "last", "order") else 1
-    return marks[: max(sum(mark.odds > 0 for mark in marks), fewest)]
+def signs(first: Pass, last: Pass, question: Question, coverage: Coverage) -> Signs:
+    """`last` is `first` again where there was one pass. It must have marked something."""
+    found = {"bias": 1.0, **_of_the_reader(first, last), **_of_recall(first.lines, last, question, coverage)}
+    if last.taken[0].sentence.memory.role == "document":
+        return found | _within("document", found)
+    if question.called:
+        return found | _within("by name", found) | _of_speakers(first.lines, last, question, coverage)
+    return found
 
 
-def signs(marking: Marking, question: str, lines: Sequence[str]) -> dict[str, float]:
-    """How sure the reader is, how far its marks stand out, and how much of the question they meet."""
-    chosen = taken(marking)
-    rest = marking.marks[len(chosen) :]
-    weakest, rival = (each[place].odds if each else -_FAR for each, place in ((chosen, -1), (rest, 0)))
-    operation = marking.operation
-    kind = "several" if operation in SEVERAL + PAIRED else "verdict" if operation in ("yes", "no") else "one"
-    asked = set(terms(question)) - LIGHT_TERMS
-    met = _met(asked, " ".join(lines[mark.line] for mark in chosen))
-    return {
-        "bias": 1.0,
-        operation: 1.0,
-        "grounds": _clipped(_logit(marking.grounds)),
-        "strongest": _clipped(chosen[0].odds if chosen else -_FAR),
-        f"{kind}: operation": _clipped(_logit(marking.chance)),
-        f"{kind}: weakest": _clipped(weakest),
-        f"{kind}: lead": math.log(0.1 + _clipped(max(weakest - rival, 0))),
-        f"{kind}: rival": _clipped(rival),
-        "replaced": _clipped(max((marking.earlier[mark.line] for mark in chosen), default=0.0)),
-        "met by the marks": met,
-        "length": sum(map(len, lines)) / 1000,
-        "all met": float(met > 0.95),
-        "met by any line": _met(asked, " ".join(lines)),
-    }
-
-
-def chance_of(what: Literal["grounds", "right"], found: Mapping[str, float]) -> float:
+def chance_of(what: Literal["grounds", "right"], found: Signs) -> float:
     logit = sum(WEIGHTS[what].get(name, 0.0) * value for name, value in found.items())
     return (1 + math.tanh(logit / 2)) / 2
 
 
-def _met(asked: set[str], text: str) -> float:
-    found = set(terms(text))
-    return sum(meets(term, found) for term in sorted(asked)) / len(asked) if asked else 0.5
+def _of_the_reader(first: Pass, last: Pass) -> dict[str, float]:
+    """How sure it is, how clear its marks stand of the rest, and whether two passes agree."""
+    marking, best = last.marking, last.taken[0]
+    kind, place = _KINDS.get(marking.operation, "one"), last.lines.index(best.excerpt)
+    later = [each for each in last.rivals if last.lines.index(each.excerpt) > place]
+    return {
+        marking.operation: 1.0,
+        "grounds": _logit(marking.grounds),
+        "grounds at first": _logit(first.marking.grounds),
+        "strongest": _odds(last.taken),
+        "strongest at first": _odds(first.taken),
+        "lead at first": _lead(first),
+        "passes differ": float(first.decision != last.decision),
+        "replaced": _clipped(marking.earlier[place]),
+        "words": math.log(1 + len(best.text.split())),
+        f"{kind}: operation": _logit(marking.chance),
+        f"{kind}: weakest": _odds(last.taken[::-1]),
+        f"{kind}: lead": _lead(last),
+        f"{kind}: rival": max(_odds(last.rivals), -3),
+        f"{kind}: later rival": max(_odds(later), -3),
+        "marks": math.log(len(last.taken)),
+    }
+
+
+def _of_recall(lines: Sequence[Excerpt], read: Pass, question: Question, coverage: Coverage) -> Signs:
+    """A second opinion: how well the marked lines meet the question, by their words and their vectors."""
+    marked = [each.excerpt for each in read.taken]
+    met, closeness = _met(marked, coverage), marked[0].closeness
+    return {
+        "met": met,
+        "all met": float(met > 0.95),
+        "met by the best line": max(coverage.share(each.terms) for each in lines),
+        "met by all lines": _met(lines, coverage),
+        "closeness": 0.0 if closeness is None else min(closeness, 1.5) - _USUAL_CLOSENESS,
+        "behind the best": min(max(each.worth for each in lines) - marked[0].worth, 10) / 5,
+        "terms asked": math.log(1 + len(question.terms)),
+        "length": sum(len(each.text) for each in lines) / 1000,
+    }
+
+
+def _of_speakers(lines: Sequence[Excerpt], read: Pass, question: Question, coverage: Coverage) -> Signs:
+    """Whether what meets the question was said by the one whom it names."""
+    shares = [(each.memory.speaker in question.speakers, coverage.share(each.terms)) for each in lines]
+    return {
+        "by name: their mark": float(read.taken[0].sentence.memory.speaker in question.speakers),
+        "by name: their best line": float(
+            max(lines, key=lambda each: each.worth).memory.speaker in question.speakers
+        ),
+        "by name: met by them": max((share for theirs, share in shares if theirs), default=0.0),
+        "by name: met by others": max((share for theirs, share in shares if not theirs), default=0.0),
+    }
+
+
+def _within(setting: str, found: Signs) -> dict[str, float]:
+    """These signs may weigh otherwise in that setting."""
+    names = ("bias", "grounds", "strongest", "met", "closeness")
+    return {f"{setting}: {name}": found[name] for name in names}
+
+
+def _met(lines: Iterable[Excerpt], coverage: Coverage) -> float:
+    return coverage.share(frozenset[str]().union(*(each.terms for each in lines)))
+
+
+def _lead(read: Pass) -> float:
+    return math.log(0.3 + _clipped(max(_odds(read.taken[::-1]) - _odds(read.rivals), 0)))
+
+
+def _odds(marked: Sequence[Operand]) -> float:
+    """Of the first."""
+    return _clipped(marked[0].odds) if marked else -_FAR
 
 
 def _logit(chance: float) -> float:
-    return math.log((chance + 1e-6) / (1 - chance + 1e-6))
+    return _clipped(math.log((chance + 1e-6) / (1 - chance + 1e-6)))
 
 
 def _clipped(value: float) -> float:

@@ -43,6 +43,8 @@ class Excerpt:
     worth: float
     follows: str | None = None
     """The id of the memory that was stored just before. `order` cannot tell, as it has gaps."""
+    closeness: float | None = None
+    """The hit's, where its vector was compared."""
 
     @property
     def memory(self) -> Memory:
@@ -89,7 +91,8 @@ def excerpts_of(
         new = _excerpt(question, _sentences(offer), asker, offer.hit.order, offer.worth)
         if new is None or (not known and _asked_before(memory, taken.values())):
             continue
-        new = _joined(known, new) if known else new
+        closeness = None if offer.hit.vector is None else offer.hit.closeness
+        new = _joined(known, new) if known else replace(new, closeness=closeness)
         cost = len(new.text) - (len(known.text) if known else 0)
         if taken and (cost > room or (not known and len(taken) == MOST_EXCERPTS)):
             misfits += 1

@@ -1,7 +1,7 @@
 """What reading comes to."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 
 from runtime.models.layout import Operation
 from runtime.read.excerpts import Excerpt
@@ -22,7 +22,8 @@ class Finding:
     grounds, and `confidence` that the reader's answer is right. `answer` is given only where that is enough.
 
     `superseded` pairs each replaced statement with the one that holds. A `disputed` one cites a document and
-    a remark that differ. `unquoted` are the other sentences that a reserved position may draw on.
+    a remark that differ. `unquoted` are the other sentences that a reserved position may draw on. `signs`
+    are what the two chances were worked out from.
     """
 
     question: Question
@@ -36,6 +37,7 @@ class Finding:
     superseded: tuple[tuple[Statement, Statement], ...] = ()
     disputed: bool = False
     unquoted: tuple[Statement, ...] = ()
+    signs: Mapping[str, float] = field(default_factory=dict)
 
 
 def as_cited(sentences: Iterable[Statement]) -> tuple[Statement, ...]:

@@ -37,7 +37,7 @@ def read(trail: Trail, excerpts: Excerpts, searcher: Searcher, inputs: TurnInput
     if reader is None or not (question.english and is_english(best.text)):
         found = plain.find(excerpts)
     else:
-        found = LearnedReading(reader, question, strictness, inputs.at).find(excerpts)
+        found = LearnedReading(reader, question, strictness, inputs.at, coverage).find(excerpts)
         if found.reason and STOP_WORDS.isdisjoint(
             words(question.asked)
         ):  # keywords, or not English after all

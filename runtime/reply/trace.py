@@ -116,6 +116,7 @@ def _describe_reading(finding: Finding) -> dict[str, Any]:
         "reason": finding.reason,
         "grounds": round(finding.score, 4),
         "confidence": round(finding.confidence, 4),
+        "signs": rounded(finding.signs),
         "answer": answer and answer.text,
         "working": answer and answer.working,
         "spans": [{"memory_id": each.sentence.memory.id, "text": each.text} for each in finding.operands],
