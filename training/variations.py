@@ -136,4 +136,6 @@ def retyped(text: str, random: Random) -> str:
         return text.lower().rstrip("?.").replace("'", "")
     if roll < 0.13:
         return text.upper()
+    if roll < 0.2:
+        return text.rstrip("?.")
     return text

@@ -114,17 +114,17 @@ def _elapsed(moments: Sequence[Moment | None], question: Question) -> Answer | N
 
 
 def _first(operands: Sequence[Operand], question: Question, now: datetime) -> Answer | None:
-    events = _in_order(operands, now)
+    events = _in_order(_offered(operands, question), now)
     return Answer(events[0][0].text, _sequence(events)) if events else None
 
 
 def _last(operands: Sequence[Operand], question: Question, now: datetime) -> Answer | None:
-    events = _in_order(operands, now)
+    events = _in_order(_offered(operands, question), now)
     return Answer(events[-1][0].text, _sequence(events)) if events else None
 
 
 def _order(operands: Sequence[Operand], question: Question, now: datetime) -> Answer | None:
-    if not (events := _in_order(operands, now)):
+    if not (events := _in_order(_offered(operands, question), now)):
         return None
     if not (turn := _EITHER_WAY.search(question.text)):
         return Answer(", then ".join(each.text for each, _ in events), _sequence(events))
@@ -140,6 +140,12 @@ def _order(operands: Sequence[Operand], question: Question, now: datetime) -> An
         if len(events) == 2 and early != late
         else None
     )
+
+
+def _offered(operands: Sequence[Operand], question: Question) -> Sequence[Operand]:
+    """Asked "this or that?", no third event is the answer."""
+    named = [each for each in operands if not set(terms(each.text)).isdisjoint(question.terms)]
+    return named if " or " in question.text and len(named) > 1 else operands
 
 
 def _in_order(operands: Sequence[Operand], now: datetime) -> list[tuple[Operand, Moment]]:

@@ -38,9 +38,8 @@ def read(trail: Trail, excerpts: Excerpts, searcher: Searcher, inputs: TurnInput
         found = plain.find(excerpts)
     else:
         found = LearnedReading(reader, question, strictness, inputs.at, coverage).find(excerpts)
-        if found.reason and STOP_WORDS.isdisjoint(
-            words(question.asked)
-        ):  # keywords, or not English after all
+        # Keywords, or not English after all; or an operator's fact, which is filed under what it answers.
+        if found.reason and (STOP_WORDS.isdisjoint(words(question.asked)) or best.memory.role == "fact"):
             found = plain.find(excerpts)
     found = from_faq(found, excerpts)
     if found.reason:

@@ -104,19 +104,20 @@ def _by_wording(text: str) -> Chances:
         return {"private": 1.0}
     if not asks_by_wording(text):
         return {"tell": 1.0}
-    in_doubt = chance_that("asks", text) < (_SURE_BY_WORDING if text.endswith(".") else 0.5)
+    asks = chance_that("asks", text)
+    if text.endswith("."):
+        in_doubt = asks < _SURE_BY_WORDING
+    else:
+        in_doubt = asks < 0.5 and chance_that("grants", text) > _NOT_AGAINST
     return {"ask-tell" if in_doubt or grants(text) else "ask": 1.0}
 
 
 def _voice(judged: Mapping[str, Chances], opening: str) -> Voice:
     """To drop or retract a memory by mistake loses something, so the wording must agree with the reader."""
-    if any(
-        each.get("private", 0) > SURE and chance_that("private", text) > _NOT_AGAINST
-        for text, each in judged.items()
-    ):
+    if any(_agreed("private", text, each) for text, each in judged.items()):
         return "private"
     chances = judged[opening]
-    if chances.get("retract", 0) > SURE and chance_that("retract", opening) > _NOT_AGAINST:
+    if _agreed("retract", opening, chances):
         return "retracting"
     return (
         "supposed"
@@ -125,6 +126,11 @@ def _voice(judged: Mapping[str, Chances], opening: str) -> Voice:
         if chances.get("paste", 0) > SURE
         else "own"
     )
+
+
+def _agreed(act: Literal["private", "retract"], text: str, chances: Chances) -> bool:
+    both = chances.get(act, 0.0), chance_that(act, text)
+    return max(both) > SURE and min(both) > _NOT_AGAINST
 
 
 def _is_quoted(voice: Voice, sentences: Sequence[str], number: int) -> bool:

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from runtime.understand.lexicon import any_of
+
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
 _SEASONS = {"spring": 3, "summer": 6, "fall": 9, "autumn": 9, "winter": 12}
@@ -35,9 +37,7 @@ _WEEKDAY = rf"(?P<weekday>{'|'.join(_WEEKDAYS)}|mon|tues?|weds?|thu|thurs?|fri)"
 _SEASON = rf"(?P<season>{'|'.join(_SEASONS)})"
 _COUNT = rf"(?P<count>\d{{1,3}}|{'|'.join(sorted(_COUNTS, key=len, reverse=True))})"
 _DIRECTION = r"(?<!the )(?<!my )(?<!our )(?P<direction>last|this past|this coming|this|next)"
-_PAST_TENSE = re.compile(
-    r"\b(?:\w{2,}[^e\s]ed|was|were|had|did|went|got|took|met|saw|made|bought|came|won|ran|left|spoke|gave|blew|broke|began|sold|paid|lost|found|fell|flew|drove)\b"
-)
+_PAST_TENSE = re.compile(rf"\b(?:\w{{2,}}[^e\s]ed|{any_of('irregular_pasts')})\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)

@@ -99,5 +99,5 @@ def test_probe_is_called_only_with_the_flag_off(monkeypatch, flag):
 @pytest.mark.parametrize("flag", [False, True])
 def test_a_refused_turn_keeps_what_it_told(flag):
     runtime = runtime_with(unified_ingest=flag)
-    assert runtime.chat("My kiln is electric. How deep is the Baltic?").gate.fired
+    assert runtime.chat("My kiln is electric. How deep is the Baltic?").outcome == "refused"
     assert runtime.chat("Is my kiln electric?").citations[0].quote == "My kiln is electric."

@@ -43,7 +43,10 @@ def test_every_reader_sees_what_a_vault_of_the_selected_holds(selection, holds):
             for read in (vault.following, vault.preceding)
             for anywhere in (False, True)
         ]
-        words = [(vault.frequency(term), vault.holding(term, 5)) for term in terms(" ".join(WORDS))]
+        words = [
+            (vault.frequency(term), vault.holding(term, 5), vault.holding_all([term], 2))
+            for term in terms(" ".join(WORDS))
+        ]
         recalled = [{hit.memory.id for hit in hits} for hits in vault.recall_batch(fields(3, 6), 400)]
         return len(vault), vault.newest(), [vault.get(e.memory.id) for e in made], around, words, recalled
 
@@ -52,8 +55,8 @@ def test_every_reader_sees_what_a_vault_of_the_selected_holds(selection, holds):
 
 
 def test_the_vault_has_no_reader_that_the_test_above_leaves_out():
-    tried = {"recall", "recall_batch", "get", "newest", "links", "frequency", "holding"}
-    whole = {"order", "added", "nbytes", "speakers", "rarity", "dump", "load"}
+    tried = {"recall", "recall_batch", "get", "newest", "links", "frequency", "holding", "holding_all"}
+    whole = {"order", "in_use", "added", "nbytes", "speakers", "rarity", "dump", "load"}
     changes = {"add", "replace", "remove", "link"}
     public = {name for name in dir(VaultStore) if not name.startswith("_")}
     assert public == tried | {"following", "preceding"} | whole | changes

@@ -87,6 +87,8 @@ def test_order_goes_by_when_things_happened_not_by_when_they_were_told():
         "Riga, then Oslo",
     ]
     assert worked_out("order", *events, asked="Did I see Oslo before or after Riga?")[0] == "After"
+    third = marked("I saw «Lille» last year.", MARCH_5)
+    assert worked_out("first", *events, third, asked="Did I see Oslo or Riga first?")[0] == "Riga"
     assert worked_out("first", marked("I saw «Oslo».", MARCH_5), marked("I saw «Riga».", MARCH_5)) is None
 
 

@@ -199,6 +199,8 @@ def test_a_purge_that_failed_is_reported_and_finished_at_the_next_start(sqlite_s
 
 
 def test_no_cache_of_the_process_keeps_an_erased_word(sqlite_store):
+    gc.unfreeze()  # a server that ran in this process has hidden the caches from `get_objects`
+
     def cached():
         caches = [each for each in gc.get_objects() if type(each) is type(functools.lru_cache(len))]
         return "quibbleth" in repr([gc.get_referents(cache) for cache in caches]).lower()

@@ -18,6 +18,7 @@ SAID = datetime(2024, 3, 13, 9, tzinfo=UTC)  # a Wednesday
         ("last Friday", "8 March 2024"),
         ("last Wednesday", "6 March 2024"),
         ("I painted it on Monday", "11 March 2024"),
+        ("Wrote to her on Monday", "11 March 2024"),
         ("the exam is on Monday", "18 March 2024"),
         ("last week", "the week before 13 March 2024"),
         ("last month", "February 2024"),
