@@ -33,7 +33,11 @@ class Network:
 
     def __init__(self, checkpoint: Checkpoint, head: "GraphHead", threads: int) -> None:
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        self._threads = threads or min(CORES.count, 4)
+        # The reader's one long pass is most of a turn, so idle cores help with it, without spinning.
+        options.intra_op_num_threads = self._threads if head == "trained" else 1
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.inter_op_num_threads = 1
         # Higher levels fuse Add and LayerNormalization into a slower kernel.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         options.log_severity_level = 3
@@ -55,7 +59,6 @@ class Network:
         self.tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text
         self.window = checkpoint.window
         self.version = f"{checkpoint.version(head)}/onnxruntime-{onnxruntime.__version__}"
-        self._threads = threads or min(CORES.count, 4)
         self._pool = ThreadPoolExecutor(32 * self._threads, thread_name_prefix="model")
 
     def run(self, ids: Sequence[int], types: Sequence[int] | None = None) -> Vector:
