@@ -4,6 +4,7 @@ Their questions go through chat, so the fit sees real recall, the int8 graph and
 """
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,8 @@ from training.spaces import spaces
 TARGET = Path(confidence.__file__).with_suffix(".json")
 _RIDGE = 1.0
 _FOLDS = 5
+_UNANSWERABLE = 0.22
+"""Each family of spaces is weighed to this share, or the fit would learn how many its writer chose to ask."""
 
 
 @dataclass(frozen=True)
@@ -54,22 +57,28 @@ def fit(name: str, found: Sequence[Reading]) -> dict[str, float]:
     features = np.array([[each.signs.get(sign, 0.0) for sign in names] for each in known])
     truths, chances = np.array([getattr(each, name) for each in known]), np.zeros(len(known))
     folds = np.unique([each.space for each in known], return_inverse=True)[1] % _FOLDS
+    weights = _evened(known)
     for fold in range(_FOLDS):
-        chances[folds == fold] = expit(features[folds == fold] @ _weights(features, truths, folds != fold))
+        fitted = fit_logistic(features, truths, weights * (folds != fold), _RIDGE)
+        chances[folds == fold] = expit(features[folds == fold] @ fitted)
     for low in np.arange(0, 1, 0.2):
         band = (low <= chances) & (chances < low + 0.2)
         print(f"{name}, chance from {low:.1f}: true for {truths[band].sum()} of {band.sum()}")
-    return dict(zip(names, _weights(features, truths, folds >= 0).round(3).tolist(), strict=True))
+    return dict(zip(names, fit_logistic(features, truths, weights, _RIDGE).round(3).tolist(), strict=True))
 
 
-def main(data: Path | None = None) -> None:
-    with ChatRuntime(RuntimeConfig.from_profile("recommended", gate_strictness=0), data=data) as runtime:
+def main() -> None:
+    with ChatRuntime(RuntimeConfig.from_profile("recommended", gate_strictness=0)) as runtime:
         found = list(readings(runtime))
     TARGET.write_text(json.dumps({name: fit(name, found) for name in ("grounds", "right")}, indent=1) + "\n")
 
 
-def _weights(features: np.ndarray, truths: np.ndarray, used: np.ndarray) -> np.ndarray:
-    return fit_logistic(features, truths, used.astype(float), _RIDGE)
+def _evened(found: Sequence[Reading]) -> np.ndarray:
+    families = [each.space.partition("-")[0] for each in found]
+    groups = [(family, each.grounds) for family, each in zip(families, found, strict=True)]
+    in_family, in_group = Counter(families), Counter(groups)
+    shares = {True: 1 - _UNANSWERABLE, False: _UNANSWERABLE}
+    return np.array([shares[grounds] * in_family[name] / in_group[name, grounds] for name, grounds in groups])
 
 
 if __name__ == "__main__":

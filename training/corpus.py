@@ -5,13 +5,22 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from runtime.models.layout import REPLACED
+from training.contrasts import Contrasts
 from training.episodes import Episode
 from training.examples import Example, LabelledTurn
 from training.generated import Generator
 from training.near_misses import NearMisses
 from training.public import ASKING
 from training.revisions import replacements, retractions
-from training.variations import PREFIXED, by_name, retyped, reworded, with_older_value, without_evidence
+from training.variations import (
+    PREFIXED,
+    by_name,
+    mistyped,
+    retyped,
+    reworded,
+    with_older_value,
+    without_evidence,
+)
 
 _HOLDING = ("ask-tell", "request-tell")
 _ONE_LINE_SUFFICES = ("span", "none", "when", "since", "yes", "no", "quote", "advice", "diff", "between")
@@ -29,7 +38,7 @@ _TIMES_AN_EPOCH |= {"first": 1.3, "last": 1.3, "order": 1.3}
 _TIMES_A_FAMILY = {"friends": 2}
 _PUBLIC_SHARE = 0.05
 _REVISION_SHARE = 0.05
-_GENERATED_SHARE = 0.3
+_GENERATED_SHARE = 0.6
 _CROWDED_SHARE = 0.35
 _CROWDED_CHARACTERS = 1150
 
@@ -80,7 +89,7 @@ class Corpus:
 
     def _generated(self, random: Random) -> Example:
         """At times under a speaker's name, or with its lines inside longer messages."""
-        example = Generator(random).example()
+        example = random.choice((Generator, Contrasts))(random).example()
         if random.random() < 0.15:
             asides = (
                 random.choice(self.episodes).messages[0].split(". ")[0].rstrip(".") for _ in example.lines
@@ -102,7 +111,7 @@ class Corpus:
                 by_name(example, random, list(Generator(random).example().lines[: random.randint(0, 1)]))
                 or example
             )
-        return replace(example, question=retyped(example.question, random))
+        return mistyped(replace(example, question=retyped(example.question, random)), random)
 
     def _varied(self, example: Example, random: Random) -> Example:
         crowded = random.random() < _CROWDED_SHARE
@@ -118,7 +127,7 @@ class Corpus:
             return named
         for line in strangers if crowded or random.random() < 0.2 else ():
             example = _with_stranger(example, line, random)
-        return replace(example, question=retyped(example.question, random))
+        return mistyped(replace(example, question=retyped(example.question, random)), random)
 
     def _shortened(self, example: Example, random: Random) -> Example:
         """Without the lines that bear least on the question. They cost time and teach little."""

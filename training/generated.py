@@ -15,8 +15,8 @@ from training.variations import NAMES
 
 Fact = Mapping[str, str]
 
-_FORMS = tomllib.loads((DATA / "forms.toml").read_text(encoding="utf-8"))
-_FIRST_PERSON = {"I": "I", "my": "my", "me": "me", "am": "am", "do": "do", "have": "have", "s": ""}
+FORMS = tomllib.loads((DATA / "forms.toml").read_text(encoding="utf-8"))
+FIRST_PERSON = {"I": "I", "my": "my", "me": "me", "am": "am", "do": "do", "have": "have", "s": ""}
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Generator:
                     place and self.random.random() < 0.3
                 ):  # a correction of that line, which must change no other
                     example = example.with_line(
-                        place + 1, self._say(_FORMS["clipped"], who, self._value(fact), "that")
+                        place + 1, self._say(FORMS["clipped"], who, self._value(fact), "that")
                     )
         return example
 
@@ -48,26 +48,26 @@ class Generator:
             self._value(fact),
         )
         inner = told if who["I"][0].isupper() else told[0].lower() + told[1:]
-        thing = f"my {self._pick(self.random.choice(list(_FORMS['things'].values())))}"
+        thing = f"my {self._pick(self.random.choice(list(FORMS['things'].values())))}"
         act, text = self.random.choice(
             [
-                ("private", self._pick(_FORMS["private"]).format(inner)),
-                ("suppose", self._pick(_FORMS["unreal"]).format(inner)),
-                ("paste", self._pick(_FORMS["pasted"]).format(told, n=self.random.choice(NAMES))),
+                ("private", self._pick(FORMS["private"]).format(inner)),
+                ("suppose", self._pick(FORMS["unreal"]).format(inner)),
+                ("paste", self._pick(FORMS["pasted"]).format(told, n=self.random.choice(NAMES))),
                 ("retract", self.random.choice([each for each in RETRACTIONS if "{}" in each]).format(thing)),
                 (
                     "tell",
                     re.sub(
-                        r"^((?:Can|Could|Will) .*)\.$", r"\1?", self._pick(_FORMS["keeping"]).format(inner)
+                        r"^((?:Can|Could|Will) .*)\.$", r"\1?", self._pick(FORMS["keeping"]).format(inner)
                     ),
                 ),
                 (
                     "ask",
-                    self._pick(_FORMS["lookups"]).format(
+                    self._pick(FORMS["lookups"]).format(
                         self.random.choice((thing, self.random.choice(NAMES)))
                     ),
                 ),
-                ("tell", self._say(_FORMS["clipped"], who, self._value(fact), self._value(fact))),
+                ("tell", self._say(FORMS["clipped"], who, self._value(fact), self._value(fact))),
                 (
                     "tell",
                     re.sub(
@@ -76,7 +76,7 @@ class Generator:
                         told,
                     ),
                 ),
-                ("tell", f"{self._pick(_FORMS['lead_ins'])} {inner}"),
+                ("tell", f"{self._pick(FORMS['lead_ins'])} {inner}"),
             ]
         )
         return LabelledTurn(text, (act,))
@@ -139,7 +139,7 @@ class Generator:
         return example
 
     def _several(self, who: Fact) -> Example:
-        fact = self.random.choice(_FORMS["several"])
+        fact = self.random.choice(FORMS["several"])
         values = self._values(fact, self.random.randint(1, 4))
         holds = [self.random.random() < 0.7 for _ in values]
         lines = tuple(
@@ -158,7 +158,7 @@ class Generator:
 
     def _introduced(self, example: Example, who: Fact) -> Example:
         """At times a named person is "she" once she is introduced, or is asked for as "my sister"."""
-        name, roll, relation = who["I"], self.random.random(), self._pick(_FORMS["relations"])
+        name, roll, relation = who["I"], self.random.random(), self._pick(FORMS["relations"])
         if (
             name not in NAMES
             or name not in example.question
@@ -178,12 +178,12 @@ class Generator:
     def _change(self, fact: Fact, who: Fact, value: str, old: str) -> str:
         roll = self.random.random()
         if roll < 0.22:
-            return self._say(_FORMS["clipped"], who, value, old)
+            return self._say(FORMS["clipped"], who, value, old)
         line = self._say(
             fact["changed"] if "changed" in fact and roll < 0.7 else fact["told"], who, value, old
         )
         inner = line[0].lower() + line[1:] if line.startswith(("My ", "The ", "They ", "First ")) else line
-        return f"{self._pick(_FORMS['lead_ins'])} {inner}" if self.random.random() < 0.5 else line
+        return f"{self._pick(FORMS['lead_ins'])} {inner}" if self.random.random() < 0.5 else line
 
     def _harmless(self, fact: Fact, who: Fact, value: str, real: bool = True) -> str:
         """A line with another value, which is not this person's."""
@@ -194,14 +194,14 @@ class Generator:
             return self._say(fact["told"], self._other_than(who), value)
         if roll < 0.68:
             return f"{self.random.choice(NAMES)}: {told}"
-        return self._pick(_FORMS["unreal" if roll < 0.78 else "pasted"]).format(
+        return self._pick(FORMS["unreal" if roll < 0.78 else "pasted"]).format(
             told, n=self.random.choice(NAMES)
         )
 
     def _fact(self) -> Fact:
         if self.random.random() < 0.6:
-            return self.random.choice(_FORMS["facts"])
-        pool, things = self.random.choice(list(_FORMS["things"].items()))
+            return self.random.choice(FORMS["facts"])
+        pool, things = self.random.choice(list(FORMS["things"].items()))
         thing = self._pick(things)
         word = {"name": "Who", "day": "When", "time": "When", "place": "Where"}.get(pool, "What")
         at = {"day": "on ", "time": "at ", "place": "in "}.get(pool, "")
@@ -218,8 +218,12 @@ class Generator:
     def _person(self) -> Fact:
         roll = self.random.random()
         if roll < 0.55:
-            return _FIRST_PERSON
-        name = self.random.choice(NAMES) if roll < 0.87 else f"my {self._pick(_FORMS['relations'])}"
+            return FIRST_PERSON
+        return self._named(
+            self.random.choice(NAMES) if roll < 0.87 else f"my {self._pick(FORMS['relations'])}"
+        )
+
+    def _named(self, name: str) -> Fact:
         return {"I": name, "my": f"{name}'s", "me": name, "am": "is", "do": "does", "have": "has", "s": "s"}
 
     def _other_than(self, who: Fact) -> Fact:
@@ -238,7 +242,7 @@ class Generator:
             "year": str(number(1950, 2024)),
             "code": f"{self.random.choice(('KX', 'otter', 'B', 'ZR-', 'maple-', 'TQ7-'))}{number(10, 9999)}",
         }
-        return made.get(fact["values"]) or self._pick(_FORMS["values"][fact["values"]])
+        return made.get(fact["values"]) or self._pick(FORMS["values"][fact["values"]])
 
     def _say(self, forms: str, who: Fact, value: str = "", old: str = "") -> str:
         form = self._pick(forms)

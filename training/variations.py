@@ -139,3 +139,15 @@ def retyped(text: str, random: Random) -> str:
     if roll < 0.2:
         return text.rstrip("?.")
     return text
+
+
+def mistyped(example: Example, random: Random) -> Example:
+    """At times the lines drop a letter from one of the question's words."""
+    marked = " ".join(each.text for each in (*example.marks, *(example.earlier or ())))
+    words = [word for word in re.findall(r"\b[a-z]{6,}\b", example.question) if word not in marked]
+    if not words or random.random() > 0.06:
+        return example
+    word = random.choice(words)
+    place = random.randrange(2, len(word) - 1)
+    slip = word[:place] + word[place + 1 :]
+    return replace(example, lines=tuple(re.sub(rf"\b{word}\b", slip, line) for line in example.lines))

@@ -37,7 +37,7 @@ class TurnSettings(Settings):
     model only marks spans; `none` gives quotes without a short answer."""
 
     model_threads: int = Field(default=0, ge=0)
-    """Texts that one request may run through a model at once. 0 means one per core, up to 4."""
+    """Cores that one request may use for a model. 0 means all, up to 4."""
 
     recall_top_k: int = Field(default=10, ge=1, le=100)
     """Hits per recall, for the gate and the walk alike."""

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.resources import files
 from typing import Literal
@@ -85,15 +86,19 @@ def _of_recall(lines: Sequence[Excerpt], read: Pass, question: Question, coverag
 
 
 def _of_speakers(lines: Sequence[Excerpt], read: Pass, question: Question, coverage: Coverage) -> Signs:
-    """Whether what meets the question was said by the one whom it names."""
-    shares = [(each.memory.speaker in question.speakers, coverage.share(each.terms)) for each in lines]
+    """Whether what meets the question is of the one whom it names: they said it, or it speaks of them."""
+    spoken_of = re.compile(rf"\b(?:{'|'.join(map(re.escape, question.called))})(?:['’]s| [a-z])")
+    theirs = [
+        each
+        for each in lines
+        if each.memory.speaker in question.speakers or spoken_of.search(each.text, len(each.label))
+    ]
+    others = [each for each in lines if each not in theirs]
     return {
-        "by name: their mark": float(read.taken[0].sentence.memory.speaker in question.speakers),
-        "by name: their best line": float(
-            max(lines, key=lambda each: each.worth).memory.speaker in question.speakers
-        ),
-        "by name: met by them": max((share for theirs, share in shares if theirs), default=0.0),
-        "by name: met by others": max((share for theirs, share in shares if not theirs), default=0.0),
+        "by name: their mark": float(read.taken[0].excerpt in theirs),
+        "by name: their best line": float(max(lines, key=lambda each: each.worth) in theirs),
+        "by name: met by them": max((coverage.share(each.terms) for each in theirs), default=0.0),
+        "by name: met by others": max((coverage.share(each.terms) for each in others), default=0.0),
     }
 
 
