@@ -17,9 +17,10 @@ from benchmarks.harness import print_table
 from benchmarks.judged import Judged, add_llm_options
 from benchmarks.scoring import mean
 from runtime import ChatRuntime, Message, RuntimeConfig
-from runtime.retrieve.lines import Line, write_briefing, write_line
+from runtime.retrieve.lines import Line, write_briefing
+from runtime.retrieve.packing import Page
 from runtime.retrieve.tokens import estimate_tokens
-from vault.records import Episode, Memory
+from vault.records import Episode
 from vault.terms import STOP_WORDS, words
 
 UNRELATED = 300
@@ -71,9 +72,12 @@ def load(runtime: ChatRuntime, probe: Probe) -> list[Episode]:
     return [logged.episode for page in pages for logged in page]
 
 
-def baselines(runtime: ChatRuntime, probe: Probe, episodes: Sequence[Episode]) -> dict[str, list[Memory]]:
+def baselines(runtime: ChatRuntime, probe: Probe, episodes: Sequence[Episode]) -> dict[str, list[Line]]:
     query = runtime.journal.models.embedder.embed_query(probe.question)
-    memories = {each.memory.id: each.memory for each in episodes}
+    lines = {
+        memory.id: Line(probe.space, memory, ((0, len(memory.text)),), order, 0)
+        for order, memory in enumerate(each.memory for each in episodes)
+    }
 
     def cosine(episode: Episode) -> float:
         return max(
@@ -82,24 +86,17 @@ def baselines(runtime: ChatRuntime, probe: Probe, episodes: Sequence[Episode]) -
 
     [hits] = runtime.recall([probe.question], space=probe.space, k=100, at=probe.at)
     return {
-        "/recall in order": [memories[hit.memory_id] for hit in hits],
-        "dense top-k": [each.memory for each in sorted(episodes, key=cosine, reverse=True)[:200]],
-        "newest": [*reversed(memories.values())][:200],
+        "/recall in order": [lines[hit.memory_id] for hit in hits],
+        "dense top-k": [lines[each.memory.id] for each in sorted(episodes, key=cosine, reverse=True)[:200]],
+        "newest": [*reversed(lines.values())][:200],
     }
 
 
-def packed(memories: Iterable[Memory], probe: Probe, budgets: Sequence[int]) -> Iterator[bool]:
+def packed(lines: Sequence[Line], probe: Probe, budgets: Sequence[int]) -> Iterator[bool]:
     """For each budget, whether whole messages in this order, written as in a briefing, hold it all."""
-    costed = [
-        (memory, estimate_tokens(write_line(Line("", memory, ((0, len(memory.text)),), 0, 0))) + 1)
-        for memory in memories
-    ]
     for budget in budgets:
-        left, taken = budget - estimate_tokens(write_briefing([], probe.at, None)), []
-        for memory, cost in costed:
-            if cost <= left:
-                left -= cost
-                taken.append(memory)
+        page = Page(budget - estimate_tokens(write_briefing([], probe.at, None)))
+        taken = [line.memory for line in lines if page.put(line)]
         yield probe.is_met((each.ref for each in taken), " ".join(each.text for each in taken))
 
 
@@ -122,8 +119,8 @@ def main() -> None:
                 met = [probe.is_met((item.ref for item in each.items), each.text) for each in found]
                 rows["briefing"].append(met)
                 rows[f"briefing, {probe.kind}"].append(met)
-                for name, memories in baselines(runtime, probe, episodes).items() if args.baselines else ():
-                    rows[name].append(list(packed(memories, probe, args.budgets)))
+                for name, lines in baselines(runtime, probe, episodes).items() if args.baselines else ():
+                    rows[name].append(list(packed(lines, probe, args.budgets)))
                 if judged:
                     rows["judged right"].append(
                         [judged.is_right(each.text, probe.question, probe.label) for each in found]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from runtime.field import FieldState
-from runtime.retrieve.lines import Line, write_briefing, write_line
+from runtime.retrieve.lines import Line, write_briefing
 from runtime.retrieve.offers import Offer
 from runtime.retrieve.packing import pack
 from runtime.retrieve.searcher import Searcher
@@ -38,11 +38,10 @@ def brief(
         each for each in offers_for(field, ranking, searcher, inputs, depth) if each.hit.memory.id != own
     )
     room = budget - estimate_tokens(write_briefing([], today, asker))
-    packed = pack(offers, room, ranking.superseded)
-    if not packed:
+    lines = pack(offers, room, ranking.superseded)
+    if not lines:
         return Briefing()
-    lines = sorted(packed, key=lambda line: (line.memory.at, line.space, line.order))
-    text = write_briefing(list(map(write_line, lines)), today, asker)
+    text = write_briefing(lines, today, asker)
     return Briefing(text, estimate_tokens(text), tuple(lines))
 
 

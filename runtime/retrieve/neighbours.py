@@ -44,6 +44,11 @@ def neighbours_of(memory: Memory, vault: VaultStore) -> Iterator[Memory]:
             yield after
 
 
+def follows_reply(memory: Memory, vault: VaultStore) -> bool:
+    """Whether a user said it right after an assistant had spoken."""
+    return memory.role == "user" and any(each.role == "assistant" for each in vault.preceding(memory.id, 1))
+
+
 def _leans_on(memory: Memory, before: Memory) -> bool:
     opening, clipped = memory.text[:_OPENING], len(memory.text) < _CLIPPED
     if memory.role != "user" or before.role not in ("user", "assistant"):

@@ -1,5 +1,7 @@
 """What a recalled memory offers a briefing: its parts, each with a worth."""
 
+import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,11 +15,13 @@ from vault.terms import terms
 
 WHOLE_MESSAGE = 100
 FURTHER_SENTENCE = 3.5
-OFF_TOPIC = 1.0
-ASKING = 2.0
+DETAIL = 1.25
+FIGURE = 1.0
+ASKING = 1.0
 ASIDE = 6.0
 LONG_PASSAGE = 250
 _PASSAGES = 4
+_DIGIT = re.compile(r"\d")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +40,7 @@ class _Sentence:
     terms: frozenset[str]
     asks: bool
     leans: bool
+    telling: float
 
 
 def offers_of(hit: Hit, worth: float, wanted: Mapping[str, float], *, aside: bool = False) -> Iterator[Offer]:
@@ -68,23 +73,28 @@ def _costs(sentences: Sequence[_Sentence], wanted: Mapping[str, float]) -> list[
     if len(sentences) < 2:
         return [0.0] * len(sentences)
     length = min((sentences[-1].end - sentences[0].start) / LONG_PASSAGE, 1.0)
-    costs = [
-        length * (FURTHER_SENTENCE + OFF_TOPIC * (1 - share)) + ASKING * each.asks * (1 - share / 2)
+    merits = [
+        share + each.telling - ASKING * each.asks * (1 - share / 2)
         for each, share in zip(sentences, _shares(sentences, wanted), strict=True)
     ]
-    least = min(costs)
-    return [0.0 if cost == least else cost for cost in costs]
+    best = max(merits)
+    costs = [length * (FURTHER_SENTENCE + best - merit) for merit in merits]
+    costs[merits.index(best)] = 0.0
+    return costs
 
 
 @lru_cache(maxsize=2048)
 def _sentences(text: str, start: int, end: int) -> tuple[_Sentence, ...]:
     """The whole sentences that a passage of the text touches."""
-    return tuple(
-        _Sentence(first, last, frozenset(terms(said)), said.endswith(QUESTION_MARKS), leans_back(said))
-        for first, last in sentence_spans(text)
-        if first < end and last > start
-        for said in [text[first:last]]
-    )
+    touched = ((first, last) for first, last in sentence_spans(text) if first < end and last > start)
+    return tuple(_sentence(text[first:last], first) for first, last in touched)
+
+
+def _sentence(said: str, start: int) -> _Sentence:
+    """The turn's words often stand in a sentence that names the topic, and the fact in a fuller one."""
+    held = frozenset(terms(said))
+    telling = DETAIL * math.log1p(len(held)) + FIGURE * bool(_DIGIT.search(said))
+    return _Sentence(start, start + len(said), held, said.endswith(QUESTION_MARKS), leans_back(said), telling)
 
 
 def _shares(sentences: Sequence[_Sentence], wanted: Mapping[str, float]) -> list[float]:
@@ -92,7 +102,7 @@ def _shares(sentences: Sequence[_Sentence], wanted: Mapping[str, float]) -> list
 
     A sentence that leans on the one before shares in its match.
     """
-    met = [sum(weight for term, weight in wanted.items() if term in each.terms) for each in sentences]
+    met = [math.fsum(map(wanted.__getitem__, each.terms.intersection(wanted))) for each in sentences]
     for number in range(1, len(met)):
         if met[number - 1] > met[number] and sentences[number].leans:
             met[number] = 0.9 * met[number - 1]

@@ -10,7 +10,7 @@ import numpy as np
 from runtime.field import FieldState
 from runtime.field.rotation import rotate
 from runtime.models import Embedder
-from runtime.retrieve.neighbours import linked_to, neighbours_of
+from runtime.retrieve.neighbours import follows_reply, linked_to, neighbours_of
 from runtime.retrieve.offers import Offer, offers_of
 from runtime.retrieve.personal import PersonalAxis, personal_axis
 from runtime.retrieve.searcher import Searcher
@@ -31,6 +31,8 @@ LINKED = 2.0
 LENGTH = 2.0
 FULL_LENGTH = 120
 NEIGHBOUR = 0.5
+AFTER_REPLY = 2.0
+"""A recall credits a message with the words before it, and an assistant's reply has a great many."""
 TOWARD_PERSONAL = 0.4
 _SURELY = 0.8
 _USUAL_CLOSENESS = 0.7
@@ -48,7 +50,11 @@ def weigh(
     """
     axis = personal_axis(embedder) if embedder.dimension else None
     scored = _recalled(field, searcher, depth, axis if lookup < _SURELY else None)
-    scored |= {hit.memory.id: (hit, score) for hit, score in ranking.hits}
+    for hit, score in ranking.hits:
+        # What a lead reached may answer the turn itself better than it answers the lead.
+        _, direct = scored.get(hit.memory.id, (hit, score))
+        if score >= direct or hit.memory.id in field.seen:
+            scored[hit.memory.id] = hit, score
     links = linked_to(ranking.hits, dict(field.terms), searcher)
     recalled, personal = (helping + lookup * (asking - helping) for helping, asking in (RECALLED, PERSONAL))
     close = CLOSENESS_OF_OTHERS if field.speakers else CLOSENESS
@@ -109,15 +115,17 @@ def best_offers(field: FieldState, hits: Sequence[Weighed], searcher: Searcher) 
     }
     waiting: list[tuple[float, int, Offer]] = []
     arrival = count()
+    vaults = {vault.space: vault for vault in searcher.vaults}
+    replied = any(hit.memory.role == "assistant" for hit, _ in hits)
     for place, (hit, worth) in enumerate(hits):
         while waiting and -waiting[0][0] >= worth:
             yield heapq.heappop(waiting)[2]
+        vault = vaults[hit.space]
+        own = worth - AFTER_REPLY * (replied and place > 0 and follows_reply(hit.memory, vault))
         aside = hit.memory.role == "assistant" and place > 0 and not field.about_assistant
-        offers = list(offers_of(hit, worth, wanted, aside=aside))
-        for memory in (
-            neighbours_of(hit.memory, searcher.vault_of(hit.memory)) if place < _WITH_NEIGHBOURS else ()
-        ):
-            offers += offers_of(searcher.unranked(memory), worth - NEIGHBOUR, wanted)
+        offers = list(offers_of(hit, own, wanted, aside=aside))
+        for memory in neighbours_of(hit.memory, vault) if place < _WITH_NEIGHBOURS else ():
+            offers += offers_of(searcher.unranked(memory), own - NEIGHBOUR, wanted)
         for offer in offers:
             heapq.heappush(waiting, (-offer.worth, next(arrival), offer))
     yield from (offer for *_, offer in sorted(waiting))

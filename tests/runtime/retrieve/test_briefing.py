@@ -131,5 +131,42 @@ def test_an_assistants_long_reply_takes_room_only_when_it_is_asked_about():
         for n in range(12)
     ]
     runtime = runtime_with("I mentor Alex, who is 21.", reply, *met)
-    assert runtime.context("Do I mentor Alex?", max_tokens=200).text.count("Give Alex") <= 1
+    assert runtime.context("Do I mentor Alex?", max_tokens=200).text.count("Alex task") <= 2
     assert tips in runtime.context("What did you suggest to mentor Alex?", max_tokens=200).text
+
+
+def test_what_one_speaker_said_in_a_row_on_one_day_shares_a_label():
+    said = [
+        ("Ada", "The oven is on."),
+        ("Ada", "The cat is out."),
+        ("Bo", "I am late."),
+        ("Ada", "Bring milk."),
+    ]
+    runtime = runtime_with(
+        *(Message(text, speaker=speaker, at=NOW) for speaker, text in said),
+        Message("The milk is off.", speaker="Ada", at=NOW + timedelta(days=1)),
+    )
+    assert runtime.context("milk").text.splitlines()[2:-1] == [
+        "[Sunday 1 June 2025, Ada] The oven is on. | The cat is out.",
+        "[Sunday 1 June 2025, Bo] I am late.",
+        "[Sunday 1 June 2025, Ada] Bring milk.",
+        "[Monday 2 June 2025, Ada] The milk is off.",
+    ]
+
+
+@pytest.mark.parametrize("budget", range(70, 200, 16))
+def test_a_line_that_parts_a_shared_label_pays_for_it(budget):
+    runtime = runtime_with(
+        *(
+            Message(f"Plot {n} has {crop}.", speaker=speaker, at=NOW)
+            for n in range(5)
+            for speaker, crop in [("Ada", "red onions"), ("Bo", "beans")]
+        )
+    )
+    assert budget - 40 < runtime.context("red onions", max_tokens=budget).tokens <= budget
+
+
+def test_a_sentence_that_tells_goes_before_one_that_only_names_the_topic():
+    fact = "On 14 May I finally saw the Halle orchestra play Mahler in Manchester with my sister."
+    text = f"I am looking for a concert. Could you find me something for a weekend? {fact} Thanks a lot."
+    assert quotes(runtime_with(text).context("Which concert did I go to?", max_tokens=68)) == [fact]
