@@ -67,9 +67,10 @@ def _marks(laid: Layout, lines: NDArray[np.intp], output: Vector) -> tuple[Mark,
     """Spans that overlap are one mark: where the model wavers over its edges, their odds add up."""
     odds = np.where(lines >= 0, output[:, layout.START] - output[0, layout.START], -np.inf)
     firsts = np.argsort(-odds, kind="stable")[:_STARTS_TRIED]
+    firsts = firsts[: max(np.count_nonzero(odds >= _HOPELESS), 1)]
     marks: list[Mark] = []
     for first, last in zip(firsts.tolist(), _best_ends(firsts, lines, output), strict=True):
-        if laid.lines[first] < 0 or (marks and odds[first] < _HOPELESS):
+        if laid.lines[first] < 0:
             break
         start, end = laid.offsets[first]
         new = Mark(laid.lines[first], start, end and laid.offsets[last][1], odds.item(first))

@@ -33,6 +33,7 @@ def meets(term: str, found: Set[str]) -> float:
     related = (
         len(term) >= _SHARED_START
         and term.isalpha()
+        and start in " ".join(found)  # seldom so, and far quicker to see than by asking each term
         and any(other.startswith(start) and _same_root(term, other) for other in found)
     )
     return SAME_ROOT if related else 0.0
