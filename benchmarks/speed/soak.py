@@ -79,7 +79,8 @@ class Client:
             reply = self._post(space, "chat", text=text, session=self._name)
         else:
             reply = self._post(space, "memories", items=[{"text": text}])
-        if reply.is_success:
+        # A turn that the reader takes for a bare request, or for private, says that it made no memory.
+        if reply.is_success and (kind != "tell" or reply.json()["memory_id"]):
             self.tally.kept.append(text)
             self._written += [(f"{space}/memories/{id_}", text) for id_ in reply.json().get("ids", [])]
         return reply
