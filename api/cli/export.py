@@ -1,9 +1,10 @@
 """Write memories and facts as JSONL, which `fieldwalk import` restores. Safe beside a live server.
 
 An export holds the live memories and facts in order, the settings that chunked them, their links and
-documents, and the hashes of resent messages. Importing it keeps the ids, embeds the text anew, and adds
-nothing the second time. From a file of several spaces, `import --space NAME` takes that one. Beside a live
-server, an export may include writes made while it ran; a backup is of one instant.
+documents, the sources of remembered LLM replies, and the hashes of resent messages. Importing it keeps the
+ids, embeds the text anew, and adds nothing the second time. From a file of several spaces,
+`import --space NAME` takes that one. Beside a live server, an export may include writes made while it ran; a
+backup is of one instant.
 """
 
 import sys

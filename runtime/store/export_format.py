@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from vault.errors import InvalidInputError
+from vault.log.lineage import TURN_LIMIT
 
 MARKER = "fieldwalk-export"
 VERSION = 2
@@ -79,6 +80,17 @@ class MessageHashLine(BaseModel):
     value: Annotated[str, Field(pattern=r"^[^\x00]*$", max_length=300)]
 
 
+class MentionLine(BaseModel):
+    """A turn that used a memory, or whose LLM reply is that memory, so that a delete reaches replies."""
+
+    type: Literal["mention"] = "mention"
+    space: ExportedName
+    session: ExportedName
+    turn: int = Field(gt=-(2**62), lt=TURN_LIMIT)
+    memory: ExportedName
+    kind: Literal["used", "reply"]
+
+
 class EndLine(BaseModel):
     """The last line. `records` counts those between it and the header."""
 
@@ -86,7 +98,7 @@ class EndLine(BaseModel):
     records: int
 
 
-ExportLine = IngestLine | MemoryLine | VersionLine | LinkLine | DocumentLine | MessageHashLine
+ExportLine = IngestLine | MemoryLine | VersionLine | LinkLine | DocumentLine | MessageHashLine | MentionLine
 _LINE: TypeAdapter[ExportLine | EndLine] = TypeAdapter(
     Annotated[ExportLine | EndLine, Field(discriminator="type")]
 )

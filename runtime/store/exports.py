@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields
 from itertools import groupby, islice
 from typing import Any
 
@@ -18,7 +18,7 @@ from runtime.store.retry import retry_on_conflict
 from runtime.store.setups import describe, ingest_settings
 from runtime.understand.clock import in_utc
 from vault.errors import InvalidInputError
-from vault.log import Log
+from vault.log import Log, lineage
 from vault.log.writes import Addition
 from vault.records import Link, Memory, Version
 
@@ -36,6 +36,7 @@ class _Contents:
     links: list[Link] = field(default_factory=list)
     documents: list[form.DocumentLine] = field(default_factory=list)
     message_hashes: dict[str, str] = field(default_factory=dict)
+    mentions: list[lineage.Mention] = field(default_factory=list)
 
 
 def export(log: Log, spaces: Sequence[str], progress: Progress | None = None) -> Iterator[str]:
@@ -67,6 +68,8 @@ def _space_lines(log: Log, space: str) -> Iterator[form.ExportLine]:
         yield form.DocumentLine(space=space, source=source, import_keys=keys)
     for key, value in log.message_hashes.all(space):
         yield form.MessageHashLine(space=space, key=key, value=value)
+    for mention in lineage.read(log.database, space):
+        yield form.MentionLine(space=space, **asdict(mention))
 
 
 def _said(memory: Memory) -> dict[str, Any]:
@@ -123,6 +126,8 @@ def _take(contents: _Contents, line: form.ExportLine) -> None:
             contents.documents.append(line)
         case form.MessageHashLine():
             contents.message_hashes[line.key] = line.value
+        case form.MentionLine():
+            contents.mentions.append(lineage.Mention(line.session, line.turn, line.memory, line.kind))
 
 
 def _choose(found: dict[str, _Contents], space: str) -> dict[str, _Contents]:
@@ -165,6 +170,8 @@ def _restore_space(journal: Journal, space: str, contents: _Contents, progress: 
                 additions, [link for link in contents.links if link.newer in new or link.older in new], None
             )
             write.restore_versions([version for version in contents.versions if version.id in new])
+            replied = {each.session for each in contents.mentions if each.memory in new}
+            write.restore_mentions([each for each in contents.mentions if each.session in replied])
             for document in contents.documents if additions else ():
                 write.extend_document(document.source, document.import_keys)
     return Imported(len(new), skipped, 0)

@@ -13,7 +13,8 @@ text cannot hold NUL. Times are ISO 8601 in UTC. A memory's details, and a turn'
 - `turns`: request, result, trace, key and the number at which each space was read. `prompts`: what went to
   an LLM.
 - `sessions`: each session's field, and the key and spaces that shaped it.
-- `mentions`: which turns recalled or used each memory, for erasure.
+- `mentions`: which turns recalled or used each memory, for erasure. Those from an export have negative
+  numbers, and no turn.
 - `receipts`: idempotency keys. `marks`: hashes that recognise resent history.
 - `setups`: each distinct set of settings, with engine and model versions and no secrets.
 - `flips`, `api_keys`, `meta`: flag history, hashed keys, and the format and the embedder.

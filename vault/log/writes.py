@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from vault.log import versions
+from vault.log import lineage, versions
 from vault.log.codec import MEMORY_COLUMNS, pack, pack_memory, pack_passages
 from vault.log.database import Row, StaleWriteError, Transaction, in_groups, slots
 from vault.log.heads import advance
@@ -81,6 +81,9 @@ class Write:
 
     def restore_versions(self, earlier: Sequence[Version]) -> None:
         versions.restore(self._transaction, self._space, earlier)
+
+    def restore_mentions(self, mentions: Sequence[lineage.Mention]) -> None:
+        lineage.restore(self._transaction, self._space, mentions)
 
     def retire_sources(self, sources: Sequence[str]) -> None:
         self._retire("source", sources)

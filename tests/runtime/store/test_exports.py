@@ -47,6 +47,51 @@ def test_a_restored_space_gives_the_same_answers(filled, tmp_path):
         assert restored.journal.import_file("default", [], source="handbook").replaced == 1
 
 
+def moved(journal):
+    """The space `copy`, restored from an export of a space that was itself restored."""
+    restore(journal, list(export(journal.log, ["default"])), "between")
+    restore(journal, list(export(journal.log, ["between"])), "copy")
+    journal.forget_space("default")
+    journal.forget_space("between")
+
+
+def reply(runtime, text, **options):
+    turn = runtime.chat("Any news?", session="s", **options)
+    runtime.journal.record_reply(options.get("space", "default"), turn.turn_id, text)
+
+
+def test_a_restored_llm_reply_goes_with_a_memory_that_its_prompt_held(store):
+    runtime = store.runtime(llm_url="http://127.0.0.1/v1", on_unknown="pass")
+    runtime.remember(said("The gym opens at six."))
+    reply(runtime, "Enjoy the gym.")
+    (secret,) = runtime.remember(said("My therapist is Zyxqor."))
+    reply(runtime, "Greet Zyxqor.")
+    moved(runtime.journal)
+    reply(runtime, "Greet Zyxqor again.", space="copy", filter={"role": "tool"})
+    assert runtime.preview_delete(secret, space="copy").derived == 2
+    runtime.delete(secret, space="copy")
+    assert texts(runtime.journal, "copy") == ["The gym opens at six.", "Enjoy the gym."]
+    assert not store.holds("zyxqor")
+    runtime.delete_space("copy")
+    assert runtime.journal.log.database.run("SELECT * FROM mentions") == []
+
+
+@pytest.mark.parametrize("source", ["a replaced value", "resent history"])
+def test_a_restored_llm_reply_goes_with_a_source_that_no_briefing_names(store, source):
+    runtime = store.runtime(llm_url="http://127.0.0.1/v1", on_unknown="pass")
+    if source == "resent history":
+        (secret,) = runtime.remember(said("Zyxqor called.", session="s"))
+        reply(runtime, "Greet Zyxqor.", filter={"role": "tool"})
+    else:
+        runtime.put_fact("therapist", "The therapist is Zyxqor.")
+        reply(runtime, "Greet Zyxqor.")
+        secret = runtime.put_fact("therapist", "There is none.").memory_id
+    moved(runtime.journal)
+    assert store.holds("zyxqor")
+    runtime.delete(secret, space="copy")
+    assert not store.holds("zyxqor")
+
+
 def test_a_restore_goes_only_to_the_space_it_is_given(sqlite_store):
     journal = sqlite_store.runtime().journal
     for space in "ab":
