@@ -11,6 +11,7 @@ from runtime.config import RuntimeConfig
 from runtime.field.scale import scale_of
 from runtime.models import load_models
 from runtime.reply.course import Course
+from runtime.retrieve.briefing import Briefing
 from runtime.retrieve.budget import DEFAULT_TOKENS, check_budget
 from runtime.retrieve.results import as_context, as_recalled
 from runtime.stages import Stages
@@ -59,6 +60,13 @@ def decide(inputs: TurnInputs) -> Decision:
     findings = stages.read(walk, excerpts)
     draft = stages.reply(walk, findings)
     return stages.conclude(draft, Course(probe, commit, gate, walk, excerpts))
+
+
+def brief_only(journal: Journal, request: TurnRequest, budget: int) -> Briefing:
+    """Commit, walk, brief. No turn is taken."""
+    with journal.open_inputs(request, as_question(request.text)) as inputs:
+        stages = Stages(inputs)
+        return stages.brief_caller(stages.generate(stages.commit_ingest(inputs.utterance).field), budget)
 
 
 class ChatRuntime(Keeping):
@@ -129,10 +137,7 @@ class ChatRuntime(Keeping):
         budget = check_budget(max_tokens)
         others = as_tuple(also_read, "also_read")
         request = TurnRequest(text, space, session, speaker, at, also_read=others, ask=True, filter=filter)
-        with self.journal.open_inputs(request, as_question(text)) as inputs:
-            stages = Stages(inputs)
-            walk = stages.generate(stages.commit_ingest(inputs.utterance).field)
-            return as_context(stages.brief_caller(walk, budget))
+        return as_context(brief_only(self.journal, request, budget))
 
     def recall(
         self,

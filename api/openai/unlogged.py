@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from fieldwalk.values import Citation, Context, GateVerdict, TurnResult
-from runtime.chat import ChatRuntime
+from fieldwalk.values import GateVerdict, TurnResult
+from runtime.chat import ChatRuntime, brief_only
 from runtime.reply.llm import build_prompt, may_call
 from runtime.retrieve.budget import MOST_TOKENS
+from runtime.retrieve.origin import cite
 from runtime.understand.request import TurnRequest
 
 
@@ -15,25 +16,12 @@ def without_turn(runtime: ChatRuntime, request: TurnRequest, surface: str, kept:
     result = TurnResult("", request.session or "", "noted", surface, None, (), verdict, "", 0)
     if not may_call("noted", runtime.config):
         return result
-    context = _context(runtime, request)
-    lines = [
-        Citation(
-            *(item.memory_id, item.ref, item.quote, item.speaker, item.at, item.space, None),
-            *(item.title, item.section, item.url),
-        )
-        for item in context.items
-        if item.memory_id != kept and item.role != "assistant"
-    ]
-    prompt = build_prompt(request, context.text, None, runtime.config)
-    return replace(result, prompt=prompt, briefing=tuple(lines))
-
-
-def _context(runtime: ChatRuntime, request: TurnRequest) -> Context:
-    return runtime.context(
-        request.text,
-        space=request.space,
-        session=request.session,
-        speaker=request.speaker,
-        also_read=request.also_read,
-        max_tokens=min(runtime.config.llm_evidence_tokens, MOST_TOKENS),
+    budget = min(runtime.config.llm_evidence_tokens, MOST_TOKENS)
+    briefing = brief_only(runtime.journal, replace(request, ask=True), budget)
+    lines = tuple(
+        cite(line.memory, quote, line.space)
+        for line in briefing.lines
+        if line.memory.id != kept and line.memory.role != "assistant"
+        for quote in line.quotes
     )
+    return replace(result, prompt=build_prompt(request, briefing.text, None, runtime.config), briefing=lines)

@@ -49,6 +49,17 @@ def test_a_reply_cites_only_the_line_that_it_rests_on(chat, upstream, stream):
     assert quotes(chat.http.get(f"{chat.path}/turns/{reply['turn_id']}").json()) == [STAIRS]
 
 
+@under("pass")
+def test_a_regenerated_reply_dates_its_sources_by_their_speakers_calendar(chat, upstream):
+    late = {"text": "My kayak is moored at Brakvil.", "at": "2026-03-01T23:30-08:00"}
+    chat.http.post(f"{chat.path}/memories", json={"items": [late]})
+    for _ in range(2):
+        upstream.play(Say(["Your kayak is moored at Brakvil."]))
+        reply = chat.send("I keep bees.")
+        assert reply["content"].endswith("(1 March 2026)")
+    assert reply["turn_id"] is None
+
+
 @under("pass", openai_list_sources=False)
 def test_the_list_of_sources_can_be_left_off(chat, upstream):
     upstream.play(Say([ADVICE]))
