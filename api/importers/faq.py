@@ -61,13 +61,22 @@ def json_faq(value: Any) -> Iterator[Section]:
         header, cells = [storable(key) for key in record], [_cell(item) for item in record.values()]
         question, answer = _named(header, _QUESTION), _named(header, _ANSWER)
         if question is not None and answer is not None:
-            yield from filter(None, [faq_entry(header, cells, (question, answer))])
+            yield from _entry_or_text(header, cells, (question, answer))
             return
         if all(key.endswith(QUESTION_MARKS) for key in header):
-            yield from filter(None, (faq_entry((), pair, (0, 1)) for pair in zip(header, cells, strict=True)))
+            for pair in zip(header, cells, strict=True):
+                yield from _entry_or_text((), pair, (0, 1))
         value = list(record.values())
     for item in value if isinstance(value, list) else ():
         yield from json_faq(item)
+
+
+def _entry_or_text(
+    header: Sequence[str], cells: Sequence[str], columns: tuple[int, int]
+) -> Iterator[Section]:
+    """An answer is kept even where its question is blank, or too long for a title."""
+    if cells[columns[1]]:
+        yield faq_entry(header, cells, columns) or Section("\n\n".join(cells[each] for each in columns))
 
 
 def _cell(value: Any) -> str:

@@ -63,3 +63,9 @@ def test_among_unnamed_columns_the_wordiest_is_the_answer():
     table = "Use the link there.,How do I log in?,web\nIt is in Lyon.,Where is it?,office\n"
     first = read(table, "faq.csv")[0]
     assert (first.title, first.text) == ("How do I log in?", "Use the link there.\n\nweb")
+
+
+@pytest.mark.parametrize("question", ["", "It fails. " * 60 + "Why?"], ids=["blank", "long"])
+def test_no_answer_in_json_is_dropped_for_its_question(question):
+    records = [*RECORDS, {"question": question, "answer": "Restart it."}]
+    assert texts(json.dumps(records), "faq.json")[-1] == f"{question}\n\nRestart it.".strip()
