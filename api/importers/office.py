@@ -3,6 +3,7 @@
 import io
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -76,9 +77,12 @@ def _without_entities(member: Member) -> bytes:
 
 def _properties(core: bytes) -> tuple[str | None, datetime | None]:
     stated = {child.tag.rpartition("}")[2]: child.text for child in ElementTree.fromstring(core)}
-    dates = (stated.get("modified"), stated.get("created"))
-    written = next((date for date in dates if date and date not in _TEMPLATE_DATES), None)
-    return stated_title(stated.get("title")), datetime.fromisoformat(written.strip()) if written else None
+    title = stated_title(stated.get("title"))
+    for written in (stated.get("modified"), stated.get("created")):
+        if written and written not in _TEMPLATE_DATES:
+            with suppress(ValueError):  # such as a year alone, or all zeros; the text is still sound
+                return title, datetime.fromisoformat(written.strip())
+    return title, None
 
 
 def _without_hidden_text(xml: bytes) -> bytes:

@@ -1,3 +1,4 @@
+import io
 from datetime import date
 
 import pytest
@@ -8,7 +9,7 @@ from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
 from api.importers import BrokenFileError
-from api.importers.archive import pack
+from api.importers.archive import members, pack
 from tests.api.importers.samples import LIMIT_ROWS, LIMITS, docx, notes, read, saved, texts
 
 
@@ -81,6 +82,13 @@ def test_hidden_and_struck_words_and_a_templates_date_are_not_taken():
     paragraph.add_run(" It is 30.").font.strike = True
     paragraph.add_run(" It is 70.").font.hidden = True
     assert [(m.text, m.at) for m in read(saved(document), "a.docx")] == [("The limit is 50.", None)]
+
+
+@pytest.mark.parametrize("written", [b"2025", b"0-00-00T00:00:00Z"])
+def test_a_file_is_read_although_its_properties_hold_no_whole_date(written):
+    parts = {member.path: member.read() for member in members(io.BytesIO(docx()))}
+    parts["docProps/core.xml"] = parts["docProps/core.xml"].replace(b"2025-03-01T00:00:00Z", written)
+    assert [message.at for message in read(pack(parts), "a.docx")] == [None, None]
 
 
 def test_a_deck_is_named_by_its_cover_and_gives_its_charts_figures():
