@@ -11,7 +11,7 @@ from typing import Any
 from vault.terms import STOP_WORDS, terms, words
 
 _PLAIN = (str, int, float, type(None))
-_WORDLESS = frozenset({"dialogue", "gate_signals", "support", "ingest"})
+_WORDLESS = frozenset({"dialogue", "gate_signals", "support", "ingest"})  # the middle two are format 1's
 _PRUNED_BY_ITEM = frozenset({"steps", "superseded", "briefing"})
 _OF_A_STEP = frozenset({"reason", "why", "from_memory", "names", "uncovered"})
 _KEPT_OF_RESULT = ("outcome", "recall_calls", "gate", "timings_ms")
