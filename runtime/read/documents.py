@@ -12,7 +12,7 @@ from runtime.retrieve.statements import Statement
 from runtime.retrieve.units import faq_question, passage_around
 from vault.terms import terms, words
 
-SURE_OF_A_QUOTE = 0.8
+SURE_OF_A_QUOTE = 0.95
 _SAME_WORDING = 90
 _SHORT_ANSWER = 80
 
@@ -35,19 +35,19 @@ def from_faq(found: Finding, excerpts: Excerpts) -> Finding:
 def with_passages(found: Finding, excerpts: Excerpts) -> Finding:
     """Without a short answer the quotes are the reply, and a procedure may run over several units.
 
-    Unless the reader is sure, the section that recall put first is shown too.
+    Unless the reader is very sure, the section that recall put first is shown too.
     """
     written = [each for each in found.evidence if each.memory.role == "document"]
-    if found.answer or found.disputed or not written:
+    if found.disputed or not written:
         return found
     best = max((each for each in excerpts.lines if each.evidence), key=lambda each: each.worth)
     is_shown = any(each.memory.id == best.memory.id for each in written)
     if best.memory.role == "document" and not is_shown and found.confidence < SURE_OF_A_QUOTE:
-        written.insert(
-            1, max(best.evidence, key=lambda each: len(each.terms.intersection(found.question.terms)))
-        )
+        key = max(best.evidence, key=lambda each: len(each.terms.intersection(found.question.terms)))
+        written.insert(1, *as_cited([key]))
     others = (each for each in found.evidence if each.memory.role != "document")
-    return replace(found, evidence=(*list(_passages(written))[:MOST_UNITS], *others))
+    shown = written if found.answer else list(_passages(written))
+    return replace(found, evidence=(*shown[:MOST_UNITS], *others))
 
 
 def _passages(quotes: Sequence[Statement]) -> Iterator[Statement]:

@@ -17,6 +17,8 @@ from vault.terms import fold, terms
 
 ROOM = 1000
 """Characters, which the reader's time follows."""
+_DOCUMENT_COST = 0.7
+"""Much of a document's line is its headings, so more of them are let in."""
 MOST_EXCERPTS = 12
 WHOLE = 200
 _LONGEST_TITLE = 100
@@ -94,6 +96,7 @@ def excerpts_of(
         closeness = None if offer.hit.vector is None else offer.hit.closeness
         new = _joined(known, new) if known else replace(new, closeness=closeness)
         cost = len(new.text) - (len(known.text) if known else 0)
+        cost = int(cost * _DOCUMENT_COST) if memory.role == "document" else cost
         if taken and (cost > room or (not known and len(taken) == MOST_EXCERPTS)):
             misfits += 1
             continue

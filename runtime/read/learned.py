@@ -18,10 +18,12 @@ from vault.terms import terms
 
 GROUNDS = 1.0
 """The share of `gate_strictness` that the chance of any grounds must reach."""
-GROUNDS_IN_A_DOCUMENT = 0.2
+GROUNDS_IN_A_DOCUMENT = 0.1
 """A passage that turns out not to help costs its reader little, and a refusal sends them away."""
 SURE = 0.9
 """A short answer needs a confidence of `gate_strictness` to this power."""
+SURE_IN_A_DOCUMENT = 0.4
+"""The passage is a good reply by itself, so a short answer must be surer."""
 WORTH_A_QUOTE = -7.0
 _FAINT = -2.0
 """An operation takes as many marks as it needs, and no answer rests on one with lower odds."""
@@ -82,7 +84,8 @@ class LearnedReading:
             signs=seen,
         )
         complete = not (partial and operation in _NEEDS_ALL) and read.taken[-1].odds > _FAINT
-        sure = may_answer and complete and confidence >= self.strictness**SURE
+        bar = self.strictness ** (SURE_IN_A_DOCUMENT if in_a_document else SURE)
+        sure = may_answer and complete and confidence >= bar
         if sure and (answer := work_out(operation, operands, self.question, self.now)):
             cited = as_cited(each.sentence for each in operands)
             return replace(found, answer=answer, evidence=cited, superseded=_superseded(read))
