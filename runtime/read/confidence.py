@@ -36,7 +36,7 @@ def signs(first: Pass, last: Pass, question: Question, coverage: Coverage) -> Si
     if last.taken[0].sentence.memory.role == "document":
         return found | _within("document", found)
     if question.called:
-        return found | _within("by name", found) | _of_speakers(first.lines, last, question, coverage)
+        return {**found, **_within("by name", found), **_of_speakers(first.lines, last, question, coverage)}
     return found
 
 
