@@ -22,6 +22,7 @@ class Contrasts(Generator):
             self._choice: 4,
             self._of_another: 2,
             self._remark: 1,
+            self._news: 9,
             self._labels: 0.5,
         }
         return self.random.choices(list(kinds), list(kinds.values()))[0]()
@@ -107,6 +108,22 @@ class Contrasts(Generator):
         aside = f"{self.random.choice((speaker, other))}: {self._aside()}"
         example = _asking(question, (line,), Mark(0, value)).with_line(self.random.randint(0, 1), aside)
         return example if of_them else example.unanswerable()
+
+    def _news(self) -> Example:
+        """A fact, perhaps hedged or inside a longer message, and later news of other things."""
+        fact, who = self._fact(), self._person()
+        value = self._value(fact)
+        told = self._say(fact["told"], who, value)
+        inner = told[0].lower() + told[1:] if told.startswith(("My ", "The ")) else told
+        wrapped = self._pick(FORMS["keeping"] + " / " + _CONTRASTS["hedges"]).format(inner)
+        wrapped = wrapped[:-1] + "?" if wrapped.startswith(("Can", "Could", "Will")) else wrapped
+        line = self.random.choice((told, wrapped, f"{self._aside()} {told} {self._aside()}"))
+        later = (
+            self._say(_CONTRASTS["news"], who, self._value(self.random.choice((fact, {"values": "name"}))))
+            for _ in range(self.random.randint(line == told, 2))
+        )
+        lines = (line, *(each for each in later if value not in each))
+        return _asking(self._say(fact["asked"], who), lines, Mark(0, value))
 
     def _remark(self) -> Example:
         pool = self.random.choice(("code", "number"))

@@ -1,5 +1,6 @@
 """Everything that the reader learns from, and one epoch's draw of it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
@@ -95,12 +96,7 @@ class Corpus:
                 random.choice(self.episodes).messages[0].split(". ")[0].rstrip(".") for _ in example.lines
             )
             lines = zip(asides, example.lines, strict=True)
-            padded = (
-                line
-                if PREFIXED.match(aside) or PREFIXED.match(line) or len(aside) > 60
-                else f"{aside}. {line}"
-                for aside, line in lines
-            )
+            padded = (f"{aside}. {line}" if _may_follow(aside, line) else line for aside, line in lines)
             example = replace(example, lines=tuple(padded))
         if (
             random.random() < 0.3
@@ -152,6 +148,12 @@ class Corpus:
             yield from (
                 LabelledTurn(each.text, ASKING) for each in episode.questions[:1] if len(each.text) > 20
             )
+
+
+def _may_follow(aside: str, line: str) -> bool:
+    """After another sentence, a clipped correction would read as being about that one."""
+    clipped = len(line.split()) < 4 or re.search(r"\b(?:it|it's|that|meant)\b", line, re.IGNORECASE)
+    return not (clipped or PREFIXED.match(aside) or PREFIXED.match(line) or len(aside) > 60)
 
 
 def _with_stranger(example: Example, line: str, random: Random) -> Example:

@@ -35,9 +35,15 @@ def signs(first: Pass, last: Pass, question: Question, coverage: Coverage) -> Si
     found = {"bias": 1.0, **_of_the_reader(first, last), **_of_recall(first.lines, last, question, coverage)}
     if last.taken[0].sentence.memory.role == "document":
         return found | _within("document", found)
-    if question.called:
+    if among_speakers(question, first.lines):
         return {**found, **_within("by name", found), **_of_speakers(first.lines, last, question, coverage)}
     return found
+
+
+def among_speakers(question: Question, lines: Sequence[Excerpt]) -> bool:
+    """Whether it asks about a speaker by name, or about the asker where others have spoken too."""
+    others = (each.memory.speaker not in (None, *question.speakers) for each in lines)
+    return bool(question.called) or (question.personal and bool(question.speakers) and any(others))
 
 
 def chance_of(what: Literal["grounds", "right"], found: Signs) -> float:
@@ -87,7 +93,8 @@ def _of_recall(lines: Sequence[Excerpt], read: Pass, question: Question, coverag
 
 def _of_speakers(lines: Sequence[Excerpt], read: Pass, question: Question, coverage: Coverage) -> Signs:
     """Whether what meets the question is of the one whom it names: they said it, or it speaks of them."""
-    spoken_of = re.compile(rf"\b(?:{'|'.join(map(re.escape, question.called))})(?:['’]s| [a-z])")
+    names = question.called or question.speakers
+    spoken_of = re.compile(rf"\b(?:{'|'.join(map(re.escape, names))})(?:['’]s| [a-z])")
     theirs = [
         each
         for each in lines

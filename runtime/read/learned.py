@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from runtime.models.reader import TrainedReader
-from runtime.read.confidence import Signs, chance_of, signs
+from runtime.read.confidence import Signs, among_speakers, chance_of, signs
 from runtime.read.excerpts import Excerpt, Excerpts
 from runtime.read.finding import MOST_QUOTES, Finding, as_cited, oldest_first
 from runtime.read.operations import Answer, work_out
@@ -16,14 +16,14 @@ from runtime.retrieve.statements import Statement
 from runtime.understand.question import Question
 from vault.terms import terms
 
-GROUNDS = 1.0
-"""The share of `gate_strictness` that the chance of any grounds must reach."""
+GROUNDS = 0.62
+"""The chance of any grounds must reach `gate_strictness` to this power."""
 GROUNDS_IN_A_DOCUMENT = 0.1
-"""A passage that turns out not to help costs its reader little, and a refusal sends them away."""
+"""A share of `gate_strictness`. A passage that does not help costs little; a refusal sends its reader away."""
 SURE = 0.9
 """A short answer needs a confidence of `gate_strictness` to this power."""
-SURE_IN_A_DOCUMENT = 0.4
-"""The passage is a good reply by itself, so a short answer must be surer."""
+SURER = 0.4
+"""The same where the quotes are a good reply by themselves: a document's, or items of which one may be missed."""
 WORTH_A_QUOTE = -7.0
 _FAINT = -2.0
 """An operation takes as many marks as it needs, and no answer rests on one with lower odds."""
@@ -62,9 +62,9 @@ class LearnedReading:
         return Finding(question, 0.0, "no_grounds") if recent or question.lasting else quotes
 
     def _read(self, lines: Sequence[Excerpt], wording: str) -> tuple[Pass, Signs]:
-        """A question that names someone gets one pass: the others' lines tell whose a fact is."""
+        """A question about one of several speakers gets one pass: the others' lines tell whose a fact is."""
         first = read_once(self.reader, wording, lines)
-        last = first if self.question.called else read_again(self.reader, wording, first)
+        last = first if among_speakers(self.question, lines) else read_again(self.reader, wording, first)
         return last, signs(first, last, self.question, self.coverage) if last.taken else {}
 
     def _conclude(self, read: Pass, seen: Signs, partial: bool = False, may_answer: bool = True) -> Finding:
@@ -73,7 +73,7 @@ class LearnedReading:
             return Finding(self.question, 0.0, "no_support")
         grounds, confidence = chance_of("grounds", seen), chance_of("right", seen)
         in_a_document = read.taken[0].sentence.memory.role == "document"
-        if grounds < self.strictness * (GROUNDS_IN_A_DOCUMENT if in_a_document else GROUNDS):
+        if grounds < (self.strictness * GROUNDS_IN_A_DOCUMENT if in_a_document else self.strictness**GROUNDS):
             return Finding(self.question, grounds, "no_support", signs=seen)
         found = Finding(
             self.question,
@@ -84,7 +84,7 @@ class LearnedReading:
             signs=seen,
         )
         complete = not (partial and operation in _NEEDS_ALL) and read.taken[-1].odds > _FAINT
-        bar = self.strictness ** (SURE_IN_A_DOCUMENT if in_a_document else SURE)
+        bar = self.strictness ** (SURER if in_a_document or operation in _NEEDS_ALL else SURE)
         sure = may_answer and complete and confidence >= bar
         if sure and (answer := work_out(operation, operands, self.question, self.now)):
             cited = as_cited(each.sentence for each in operands)
@@ -92,12 +92,19 @@ class LearnedReading:
         return replace(found, evidence=as_cited(_quotes(read, sure and operation == "quote")))
 
     def _disputed(self, found: Finding, lines: Sequence[Excerpt]) -> Finding | None:
-        """A document and a remark that each give their own answer are both shown, and neither wins."""
+        """A document and a remark that each give their own answer are both shown, and neither wins.
+
+        The side that `found` does not rest on is read by itself.
+        """
         written = [each for each in lines if each.memory.role == "document"]
         said = [each for each in lines if each.memory.role == "user"]
         if not (written and said and found.operation in ("span", "yes", "no")):
             return None
-        one, other = (self._conclude(*self._read(each, self.question.asked)) for each in (written, said))
+        marked = {each.sentence.memory.role: found for each in found.operands}
+        one, other = (
+            marked.get(role) or self._conclude(*self._read(each, self.question.asked))
+            for role, each in (("document", written), ("user", said))
+        )
         if not (one.score > 0.5 < other.score and one.evidence and other.evidence):
             return None
         values = [work_out(each.operation, each.operands, self.question, self.now) for each in (one, other)]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from unicodedata import normalize
 
 from runtime.models.layout import Operation
 from runtime.models.marks import Marking
@@ -15,6 +16,7 @@ PAIRED = ("diff", "between")
 
 _FOCUS = 3
 """Lines for a second pass, and two more where several marks are wanted."""
+_UNACCENTED = {code: normalize("NFD", chr(code))[0] for code in range(0xC0, 0x250)}
 _CLEAR_LEAD = 3.0
 _HOPELESS, _SETTLED = 0.05, 0.9
 
@@ -57,7 +59,9 @@ def how_many(operation: Operation, odds: Sequence[float]) -> int:
 
 
 def read_once(reader: TrainedReader, asked: str, lines: Sequence[Excerpt]) -> Pass:
-    marking = reader.read(asked, [each.text for each in lines])
+    """One who types without accents has the lines read without them, letter for letter."""
+    texts = [each.text.translate(_UNACCENTED) if asked.isascii() else each.text for each in lines]
+    marking = reader.read(asked, texts)
     return Pass(lines, marking, list(_operands(marking, lines)))
 
 

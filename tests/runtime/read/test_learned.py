@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks.conversations import FOLDER, misses, read
 from runtime import Message
+from runtime.read.learned import GROUNDS, SURER
 from tests.support.turns import NOW, runtime_with
 
 pytestmark = pytest.mark.usefixtures("real_models")
@@ -36,13 +37,13 @@ def test_a_computed_answer_cites_each_operand_and_the_trace_shows_how():
 
 
 def test_strictness_turns_an_answer_into_quotes_and_then_into_a_refusal():
-    texts, asked = ("I drive a Corolla.", "Sold the Corolla and picked up a Kia."), "What car do I drive?"
-    replies = [
-        told(*texts, gate_strictness=bar).chat(asked)
-        for bar in (0.02, *(n / 100 for n in range(80, 100, 4)), 1)
-    ]
+    texts, asked = ("I went to Riga in May.", "I went to Oslo in June."), "How many cities did I go to?"
+    runtime = told(*texts, gate_strictness=0)
+    (reading,) = runtime.journal.trace("default", runtime.chat(asked).turn_id)["reading"]
+    between = (reading["confidence"] ** (1 / SURER) + reading["grounds"] ** (1 / GROUNDS)) / 2
+    replies = [told(*texts, gate_strictness=bar).chat(asked) for bar in (0.02, between, 1)]
     kinds = ["answer" if each.answer else "quotes" if each.citations else each.outcome for each in replies]
-    assert list(dict.fromkeys(kinds)) == ["answer", "quotes", "refused"]
+    assert kinds == ["answer", "quotes", "refused"]
 
 
 def test_after_forty_changes_the_newest_holds_and_the_first_is_never_mistaken():
