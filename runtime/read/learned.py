@@ -19,11 +19,11 @@ from vault.terms import terms
 GROUNDS = 0.62
 """The chance of any grounds must reach `gate_strictness` to this power."""
 GROUNDS_IN_A_DOCUMENT = 0.1
-"""A share of `gate_strictness`. A passage that does not help costs little; a refusal sends its reader away."""
+"""A share of `gate_strictness`. A passage that does not help costs less than a refusal."""
 SURE = 0.9
 """A short answer needs a confidence of `gate_strictness` to this power."""
 SURER = 0.4
-"""The same where the quotes are a good reply by themselves: a document's, or items of which one may be missed."""
+"""The same for a document, whose passage is a good reply, and for items of which one may be missed."""
 WORTH_A_QUOTE = -7.0
 _FAINT = -2.0
 """An operation takes as many marks as it needs, and no answer rests on one with lower odds."""
