@@ -20,9 +20,9 @@ GROUNDS = 0.62
 """The chance of any grounds must reach `gate_strictness` to this power."""
 GROUNDS_IN_A_DOCUMENT = 0.1
 """A share of `gate_strictness`. A passage that does not help costs less than a refusal."""
-SURE = 0.9
+SURE = 0.8
 """A short answer needs a confidence of `gate_strictness` to this power."""
-SURER = 0.4
+SURER = 0.25
 """The same for a document, whose passage is a good reply, and for items of which one may be missed."""
 WORTH_A_QUOTE = -7.0
 _FAINT = -2.0
