@@ -27,7 +27,8 @@ SURER = 0.25
 WORTH_A_QUOTE = -7.0
 _FAINT = -2.0
 """An operation takes as many marks as it needs, and no answer rests on one with lower odds."""
-_NEEDS_ALL = ("list", "count", "sum", "first", "last", "order")
+_EASILY_SHORT = ("list", "count", "first", "last", "order")
+_NEEDS_ALL = (*_EASILY_SHORT, "sum")
 _OF_A_TIME = ("span", "list", "count", "sum", "yes", "no")
 
 
@@ -84,7 +85,7 @@ class LearnedReading:
             signs=seen,
         )
         complete = not (partial and operation in _NEEDS_ALL) and read.taken[-1].odds > _FAINT
-        bar = self.strictness ** (SURER if in_a_document or operation in _NEEDS_ALL else SURE)
+        bar = self.strictness ** (SURER if in_a_document or operation in _EASILY_SHORT else SURE)
         sure = may_answer and complete and confidence >= bar
         if sure and (answer := work_out(operation, operands, self.question, self.now)):
             cited = as_cited(each.sentence for each in operands)
