@@ -18,6 +18,7 @@ FURTHER_SENTENCE = 3.5
 DETAIL = 1.25
 FIGURE = 1.0
 ASKING = 1.0
+MEETS_ALL = 2.0
 ASIDE = 6.0
 LONG_PASSAGE = 250
 _PASSAGES = 4
@@ -74,7 +75,10 @@ def _costs(sentences: Sequence[_Sentence], wanted: Mapping[str, float]) -> list[
         return [0.0] * len(sentences)
     length = min((sentences[-1].end - sentences[0].start) / LONG_PASSAGE, 1.0)
     merits = [
-        share + each.telling - ASKING * each.asks * (1 - share / 2)
+        share
+        + each.telling
+        + MEETS_ALL * (len(wanted) > 1 and not each.asks and each.terms.issuperset(wanted))
+        - ASKING * each.asks * (1 - share / 2)
         for each, share in zip(sentences, _shares(sentences, wanted), strict=True)
     ]
     best = max(merits)
