@@ -11,7 +11,8 @@ Files go to a running server, where a large export is sent zipped and without it
 --profile, --config and --set too.
 
 What is read:
-  text, RST       headings are underlined; a file of an unknown kind that you name is read as text
+  text            headings are underlined; a file of an unknown kind that you name is read as text
+  RST             also as .txt; Sphinx's directives keep their text; included files and raw HTML are left out
   Markdown        comments are left out, and front matter becomes metadata
   HTML, DOCX      navigation, and hidden or struck text, are left out
   PPTX            each slide with its notes and its charts' figures

@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterator, Sequence
+from textwrap import indent
 
 from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
 from markdownify import ATX, MarkdownConverter
@@ -78,6 +79,10 @@ class _Converter(MarkdownConverter):
         anchors = (el, opens if opens.name in ("section", "div") else el, *el.find_all("a"))
         own = next((name for tag in anchors if (name := tag.get("id") or tag.get("name"))), None)
         return f"\n\n{'#' * min(n, 6)} {' '.join(text.split())}{f' {{#{own}}}' if own else ''}\n\n"
+
+    def convert_dd(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        """Indented under its term. After the usual `:`, a fence would not start its line."""
+        return f"{indent(text.strip(), '    ')}\n" if text.strip() else "\n"
 
     def convert_summary(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         line = " ".join(text.split())

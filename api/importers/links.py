@@ -33,7 +33,8 @@ def heading_fragment(heading: str) -> str:
 
 def _placed(base_url: str, path: str) -> str:
     if "{page}" in base_url:
-        page = re.sub(r"(^|/)(index|README)$", "", path.removesuffix(PurePosixPath(path).suffix))
+        suffix = ".rst.txt" if path.endswith(".rst.txt") else PurePosixPath(path).suffix
+        page = re.sub(r"(^|/)(index|README)$", "", path.removesuffix(suffix))
         return re.sub(r"(?<!:)//+", "/", base_url.replace("{page}", quote(page)))
     template = base_url if "{path}" in base_url else base_url.rstrip("/") + "/{path}"
     return template.replace("{path}", quote(path))

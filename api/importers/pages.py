@@ -24,6 +24,9 @@ def read_html(text: str, allowance: Allowance) -> Document:
         tag.name = "div"
     for tag in page.find_all(class_="admonition-title"):  # "Note" belongs to what follows
         tag.string = f"{tag.get_text().strip().removesuffix(':')}:"
+    for tag in page.select(".line-block > .line"):  # lines of one paragraph, such as an address
+        tag.name = "span"
+        tag.insert(0, page.new_tag("br"))
     document = markdown_sections(content_of(page, allowance))
     return replace(document, title=document.title or title, at=at, metadata={"url": url} if url else {})
 

@@ -23,14 +23,21 @@ from api.importers.parcel import BrokenFileError, Entry, Export, Parcel, Unsuppo
 from api.importers.passages import Document, Section, passages
 from api.importers.pdf import read_pdf
 from api.importers.reading import Allowance, Options
-from api.importers.rst import read_rst, read_text
+from api.importers.text import is_rst, read_text
 from runtime.store.export_format import read_lines
 from runtime.store.exports import is_export
 from vault.errors import InvalidInputError
 
+
+def _read_rst(text: str, allowance: Allowance) -> Document:
+    from api.importers.rst import read_rst  # docutils is slow to import, and most servers never need it
+
+    return read_rst(text, allowance)
+
+
 _TEXTS: dict[str, Callable[[str, Allowance], Document]] = {
     **dict.fromkeys((".txt", ".text"), read_text),
-    ".rst": read_rst,
+    ".rst": _read_rst,
     **dict.fromkeys((".md", ".markdown", ".mdx"), read_markdown),
     **dict.fromkeys((".csv", ".tsv"), read_delimited),
     **dict.fromkeys((".html", ".htm", ".xhtml"), read_html),
@@ -79,6 +86,8 @@ def read_one(
     if read is read_text and is_whatsapp(text):
         entries, notes = read_whatsapp(text, options.date_order, allowance)
         return _chat(entries, name, allowance, notes)
+    if suffix in (".txt", "") and is_rst(text):
+        read = _read_rst
     return _document(read(text, allowance), name, allowance, options)
 
 

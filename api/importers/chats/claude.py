@@ -8,7 +8,7 @@ from api.importers.markdown import read_markdown
 from api.importers.parcel import BrokenFileError, Entry, fingerprint
 from api.importers.passages import Document, Section, passages
 from api.importers.reading import Allowance, Options
-from api.importers.rst import read_text
+from api.importers.text import read_text
 from fieldwalk.values import Message
 
 

@@ -73,10 +73,12 @@ def test_comments_go_unless_they_are_code():
     ]
 
 
-def test_underlined_headings_cut_restructured_text():
-    text = "Guide\n=====\n\n.. _setup:\n\nSetup\n-----\n\n"
-    text += ".. An old\n   remark.\n\nCall :func:`~start`::\n\n  go\n"
-    assert [(m.title, m.text) for m in read(text, "guide.rst")] == [("Setup", "Call `start`::\n\n  go")]
+def test_underlined_headings_cut_plain_text():
+    text = "Guide\n=====\n\nSetup\n-----\n1. Run:\n\n    go *now*\n\nUse\n---\nAsk."
+    assert [(m.title, m.text) for m in read(text, "guide.txt")] == [
+        ("Setup", "1. Run:\n\n    go *now*"),
+        ("Use", "Ask."),
+    ]
 
 
 def test_a_long_section_is_not_cut_inside_a_unit():
@@ -101,28 +103,6 @@ def test_a_base_url_makes_links_of_path_and_heading(base_url, first, second):
     options = {"base_url": base_url, "path": "a b/index.md"}
     messages = read("# What's new\nOne.\n# Other {#own}\nTwo.", "docs/a b/index.md", options)
     assert [message.metadata["url"] for message in messages] == [first, second]
-
-
-@pytest.mark.parametrize(
-    "table",
-    [
-        "+-------+------+\n| Lot   | Code |\n+=======+======+\n| North | 4411 |\n| Gate  |      |\n"
-        "+-------+------+\n| South | 7300 |\n+-------+------+",
-        "========== ====\nLot        Code\n========== ====\nNorth Gate\n           4411\n"
-        "South      7300\n========== ====",
-        ".. list-table::\n   :header-rows: 1\n\n   * - Lot\n     - Code\n   * - North\n       Gate\n"
-        "     - 4411\n   * - South\n     - 7300",
-    ],
-    ids=["grid", "simple", "list"],
-)
-def test_a_drawn_tables_rows_name_their_columns(table):
-    rows = "Lot: North Gate; Code: 4411\n\nLot: South; Code: 7300"
-    assert texts(f"Codes:\n\n{table}\n\nAsk Ada.", "lots.rst") == [f"Codes:\n\n{rows}\n\nAsk Ada."]
-
-
-def test_a_drawn_table_with_merged_cells_stays_as_drawn():
-    table = "+---+---+\n| a | b |\n+---+---+\n| both  |\n+---+---+"
-    assert texts(table, "a.rst") == [table]
 
 
 def test_scripts_and_styles_are_not_text():
