@@ -22,7 +22,9 @@ def faq_columns(header: Sequence[str], rows: Sequence[Sequence[str]]) -> tuple[i
     """Where the question and the answer are: by their names, or else by the question marks."""
     question, answer = _named(header, _QUESTION), _named(header, _ANSWER)
     if question is None:
-        asking = (n for n in range(max(map(len, rows))) if 2 * sum(_asks(row, n) for row in rows) > len(rows))
+        asking = (
+            n for n in range(max(map(len, rows))) if 2 * sum(_asks(row, n) for row in rows) >= len(rows)
+        )
         question = next(asking, None)
     if question is not None and answer is None:
         answer = _wordiest(rows, question)

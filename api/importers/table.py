@@ -7,6 +7,7 @@ from itertools import zip_longest
 
 from api.importers.faq import faq_columns, faq_entry
 from api.importers.passages import Section
+from runtime.retrieve.units import QUESTION_MARKS
 
 SAMPLE_ROWS = 200
 _LONGEST_LABEL = 200
@@ -71,11 +72,23 @@ def split_header(rows: Sequence[TableRow]) -> tuple[TableRow | None, Sequence[Ta
     """Pass over titles. A first row that holds values such as numbers is data, not a header."""
     for index, row in enumerate(rows[:SAMPLE_ROWS]):
         below = rows[index + 1 : index + SAMPLE_ROWS]
+        if _is_answered(row):
+            return None, rows[index:]
         if _groups(row, below):
             return _under_groups(row, below[0]), rows[index + 2 :]
         if not _is_title(row, below):
             return _with_units(row, rows[index + 1 :]) if _heads(row, below) else (None, rows[index:])
     return None, rows
+
+
+def _is_answered(row: TableRow) -> bool:
+    """A question beside its answer is no title or header, whatever follows. A form's labels are short."""
+    if len(row.cells) != 2 or not row.cells[0].endswith(QUESTION_MARKS):
+        return False
+    answer = row.cells[1]
+    return not answer.endswith(QUESTION_MARKS) and (
+        len(answer.split()) > 3 or answer.endswith((".", "!", "。"))
+    )
 
 
 def _groups(row: TableRow, below: Sequence[TableRow]) -> bool:
@@ -100,7 +113,9 @@ def _with_units(header: TableRow, body: Sequence[TableRow]) -> tuple[TableRow, S
     """A row of units under the header belongs to the column names: `Weight (kg)`."""
     if len(body) < 2 or not all(_UNIT.fullmatch(cell) for cell in body[0].cells if cell):
         return header, body
-    columns = list(zip_longest(header.cells, body[0].cells, body[1].cells, fillvalue=""))
+    below = zip_longest(*(row.cells for row in body[1:SAMPLE_ROWS]), fillvalue="")
+    values = [next(filter(None, column), "") for column in below]
+    columns = list(zip_longest(header.cells, body[0].cells, values, fillvalue=""))
     if not all(_VALUE.fullmatch(value) for _, unit, value in columns if unit):
         return header, body
     labels = (f"{label} ({unit.strip('()[]')})" if unit else label for label, unit, _ in columns)

@@ -12,7 +12,7 @@ from api.importers.reading import Allowance, DateOrder
 from fieldwalk.values import Message
 
 _STAMP = re.compile(
-    r"^[ \u200e\u200f]*(?P<open>\[)?(?P<date>(\d{1,4})[./-](\d{1,2})[./-](\d{1,4}))\.?,?\s"
+    r"^[ \u200e\u200f]*(?P<open>\[)?(?P<date>(\d{1,4})[./-](\d{1,2})[./-](\d{1,4}))\.?,?\s{1,3}"
     r"(?P<clock>(?P<hour>\d{1,2})[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d))?(?:\s?(?P<half>[AaPp])\.?\s?[Mm]\.?)?)"
     r"(?(open)\]|\s[-–])\s",
     re.MULTILINE,

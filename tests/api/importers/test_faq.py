@@ -45,7 +45,22 @@ def test_the_question_is_the_title_and_the_answer_the_text(name):
     assert [(message.title, message.text) for message in read(FILES[name], name)] == ENTRIES
 
 
+@pytest.mark.parametrize(
+    "below",
+    [
+        "Opening hours,Nine to five",
+        "**Where is it?**,In Lyon",
+        "Where is it?,In Lyon,office\nWho is there?,Ada,office",
+    ],
+)
+def test_without_a_header_the_first_entry_is_kept_whatever_follows(below):
+    first, *others = read(f"How do I log in?,Use the link on the page\n{below}", "faq.csv")
+    assert (first.title, first.text) == ("How do I log in?", "Use the link on the page")
+    assert len(others) == len(below.splitlines())
+
+
 def test_a_survey_keeps_its_header():
+    assert texts("Do you drive?,Full name\nYes,Ada", "a.csv") == ["Do you drive?: Yes; Full name: Ada"]
     assert texts("Who are you?,Do you drive?\nAda,Yes", "a.csv") == ["Who are you?: Ada; Do you drive?: Yes"]
 
 

@@ -56,6 +56,7 @@ def test_spreadsheet_habits_read_like_a_clean_file(habit):
         ("town,2023,2024\nSligo,4,7", ["town: Sligo; 2023: 4; 2024: 7"]),
         (",first_name\n0,Ada\n1,Bram", ["0; first name: Ada", "1; first name: Bram"]),
         ("item,weight\n,kg\ntea,2", ["item: tea; weight (kg): 2"]),
+        ("item,weight\n,kg\njam,\ntea,2", ["item: jam", "item: tea; weight (kg): 2"]),
         ('item,note\ntea,"two\nlines"\njam', ["item: tea; note: two lines", "item: jam"]),
         (
             "item,shelf,\ntea,top,old\njam,low,new",

@@ -43,6 +43,7 @@ def test_unreadable_mail_names_the_cause(mail, problem):
     "export",
     [
         WHATSAPP,
+        WHATSAPP.replace(", 09:01", ",  09:01"),
         "3/3/25, 9:01\u202fAM - Ada: The door code is 1234\nMind the step\n"
         "3/13/25, 11:05 PM - Bram: Note: I am on call",
         "[03.03.25, 09:00:00] Team: \u200eMessages are encrypted.\n"
@@ -50,7 +51,7 @@ def test_unreadable_mail_names_the_cause(mail, problem):
         "Mind the step\n\u200e[04.03.25, 10:00:00] Bram: \u200eimage omitted\n"
         "[13.03.25, 23:05:00] ~\u202fBram: Note: I am on call \u200e<This message was edited>",
     ],
-    ids=["Android", "American", "iPhone"],
+    ids=["Android", "padded", "American", "iPhone"],
 )
 def test_whatsapp(export):
     assert said(export, "chat.txt") == [
