@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from api.importers.table import are_labels, grid_text, has_header
+from api.importers.table import are_labels, grid_text, has_header, under_titles
 
 Grid = list[list[str]]
 
@@ -48,7 +48,8 @@ def table_text(grid: Grid, before: Sequence[str]) -> tuple[str, Sequence[str]]:
     """The rows, and their header. One that opens a page may go on under the header `before` it."""
     if len(before) == len(grid[0]) and (not are_labels(grid[0]) or grid[0] == before):
         return grid_text([before, *grid], headed=True), before
-    return grid_text(grid), grid[0] if has_header(grid) else ()
+    _, rows = under_titles(grid)
+    return grid_text(grid), rows[0] if has_header(rows) else ()
 
 
 def _ruled(table: Any) -> Grid | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from api.importers.faq import faq_columns, faq_entry
 from api.importers.passages import Section
@@ -53,6 +53,30 @@ def row_text(header: Sequence[str], cells: Sequence[str]) -> str:
 
 def grid_text(grid: Sequence[Sequence[str]], *, headed: bool = False) -> str:
     """A table inside a page, a paragraph for each row. `headed` says that its first row is marked so."""
+    titles, grid = under_titles(grid)
+    return "\n\n".join([*titles, _rows_text(grid, headed)])
+
+
+def under_titles(grid: Sequence[Sequence[str]]) -> tuple[list[str], list[list[str]]]:
+    """The rows that only title a table, and the rest, with groups and units joined to the columns' names."""
+    cells = [[" ".join(cell.split()) for cell in row] for row in grid]
+    top = next((n for n, row in enumerate(cells) if len(set(row) - {""}) > 1), 0)
+    is_titled = 0 < top < len(cells) - 1 and any(cells[0]) and len(cells[top]) > 2
+    top = top if is_titled and all(cells[top][1:]) and are_labels(cells[top]) else 0
+    titles = [max(row) for row in cells[:top] if any(row)]
+    rows = [TableRow.of(n, row) for n, row in enumerate(cells[top : top + SAMPLE_ROWS])]
+    if len(rows) < 3 or not (rows[0] and rows[1] and _is_labels(rows[0])):
+        return titles, cells[top:]
+    below = list(filter(None, rows[1:]))
+    # A merged cell may arrive as its text in each place.
+    groups = replace(rows[0], cells=tuple("" if a == b else b for a, b in pairwise(["", *cells[top]])))
+    if _groups(groups, below):
+        return titles, [list(_under_groups(groups, rows[1]).cells), *cells[top + 2 :]]
+    header, body = _with_units(rows[0], below)
+    return titles, [list(header.cells), *cells[top + 2 :]] if len(body) < len(below) else cells[top:]
+
+
+def _rows_text(grid: Sequence[Sequence[str]], headed: bool) -> str:
     repeatable = len(grid) > 1 and all(len(label) <= _LONGEST_LABEL for label in grid[0])
     if repeatable and (headed or has_header(grid)):
         return "\n\n".join(filter(None, (row_text(grid[0], row) for row in grid[1:] if row != grid[0])))
@@ -96,6 +120,8 @@ def _groups(row: TableRow, below: Sequence[TableRow]) -> bool:
     if len(below) < 2 or "" not in row.cells or sum(map(bool, row.cells)) < 2:
         return False
     names = below[0]
+    if all(row.cells[1:]) and len(row.cells) == len(names.cells):  # a header with an empty corner
+        return False
     is_full = all(names.cells) and len(names.cells) >= len(row.cells) and names.line == row.line + 1
     are_units = all(_UNIT.fullmatch(cell) for cell in names.cells[1:]) and "" not in row.cells[1:]
     return is_full and not are_units and _is_labels(row) and _is_labels(names) and not _is_labels(below[1])
@@ -105,7 +131,7 @@ def _under_groups(groups: TableRow, names: TableRow) -> TableRow:
     labels, group = [], ""
     for cell, name in zip_longest(groups.cells, names.cells, fillvalue=""):
         group = cell or group
-        labels.append(f"{group} {name}".strip())
+        labels.append(name if group == name else f"{group} {name}".strip())
     return replace(names, cells=tuple(labels))
 
 

@@ -87,7 +87,7 @@ def saved(document):
     return buffer.getvalue()
 
 
-def docx():
+def docx(limits=LIMITS):
     document = Document()
     document.core_properties.modified = datetime(2025, 3, 1)
     document.add_heading("Staff guide", 0)
@@ -96,8 +96,8 @@ def docx():
     for step in ("Ask Zoë.", "Sign the form."):
         document.add_paragraph(step, "List Number")
     document.add_heading("Limits", 1)
-    table = document.add_table(3, 3)
-    for row, values in zip(table.rows, LIMITS, strict=True):
+    table = document.add_table(len(limits), 3)
+    for row, values in zip(table.rows, limits, strict=True):
         for cell, value in zip(row.cells, values, strict=True):
             cell.text = value
     return saved(document)

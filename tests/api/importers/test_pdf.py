@@ -70,3 +70,8 @@ def test_a_value_stays_in_its_row_and_column(ruled):
 def test_a_table_keeps_its_header_on_the_next_page():
     pages = drawn(LIMITS, True), drawn(LIMITS[1:], True)
     assert texts(pdf(*pages), "a.pdf")[1].endswith(LIMIT_ROWS)
+
+
+def test_a_title_inside_the_rules_is_not_the_header():
+    pages = drawn([("Travel", "", ""), *LIMITS], True), drawn(LIMITS[1:], True)
+    assert texts(pdf(*pages), "a.pdf") == [f"Limits\n\nTravel\n\n{LIMIT_ROWS}", f"Limits\n\n{LIMIT_ROWS}"]

@@ -1,7 +1,7 @@
 import pytest
 
 from api.importers import BrokenFileError
-from tests.api.importers.samples import STAFF, texts
+from tests.api.importers.samples import LIMIT_ROWS, LIMITS, STAFF, docx, texts
 
 ROWS = [
     "name: Zoë Brandt; role: nurse; salary: 41200",
@@ -55,6 +55,10 @@ def test_spreadsheet_habits_read_like_a_clean_file(habit):
         ("Ada,555 0101\nBram,555 0102", ["Ada; 555 0101", "Bram; 555 0102"]),
         ("town,2023,2024\nSligo,4,7", ["town: Sligo; 2023: 4; 2024: 7"]),
         (",first_name\n0,Ada\n1,Bram", ["0; first name: Ada", "1; first name: Bram"]),
+        (
+            ",Basic,Pro\nHelp,Community,Dedicated\nSeats,1,10",
+            ["Help; Basic: Community; Pro: Dedicated", "Seats; Basic: 1; Pro: 10"],
+        ),
         ("item,weight\n,kg\ntea,2", ["item: tea; weight (kg): 2"]),
         ("item,weight\n,kg\njam,\ntea,2", ["item: jam", "item: tea; weight (kg): 2"]),
         ('item,note\ntea,"two\nlines"\njam', ["item: tea; note: two lines", "item: jam"]),
@@ -89,3 +93,27 @@ def test_groups_above_the_header_join_its_names():
 
 def test_a_title_may_stand_over_the_last_column():
     assert texts(",Our staff\n\nName,Role\nAda,Cook\nBo,Host\n", "a.csv")[0] == "Name: Ada; Role: Cook"
+
+
+@pytest.mark.parametrize(
+    ("grid", "text"),
+    [
+        ([("Travel", "", ""), ("", "", ""), *LIMITS], f"Travel\n\n{LIMIT_ROWS}"),
+        (
+            [LIMITS[0], ("", "€", "€"), *LIMITS[1:]],
+            LIMIT_ROWS.replace("l:", "l (€):").replace("s:", "s (€):"),
+        ),
+        ([("", "Daily", ""), *LIMITS], f"Daily\n\n{LIMIT_ROWS}"),
+        (
+            [("Trip", "Daily", ""), LIMITS[0], LIMITS[2]],
+            "Trip City: Berlin; Daily Hotel: 150; Daily Meals: 45",
+        ),
+        (
+            [("City", "Daily", "Daily"), LIMITS[0], LIMITS[2]],
+            "City: Berlin; Daily Hotel: 150; Daily Meals: 45",
+        ),
+    ],
+    ids=["title", "units", "one group", "groups", "merged groups"],
+)
+def test_a_table_inside_a_document_finds_its_header(grid, text):
+    assert texts(docx(grid), "a.docx")[-1] == text
