@@ -3,6 +3,7 @@ import random
 import re
 
 import pytest
+from openpyxl import Workbook
 
 from api.importers.archive import pack
 from runtime.store.browsing import scan
@@ -17,9 +18,9 @@ from tests.api.importers.samples import (
     WHATSAPP,
     chatgpt,
     claude,
-    docx,
     export_zip,
     pdf,
+    saved,
     sharegpt,
 )
 from tests.support import MODEL_FREE, run_cli, serve
@@ -240,7 +241,9 @@ def test_a_terminal_sees_the_bar_fill_for_every_format(target, tmp_path, monkeyp
     monkeypatch.setenv("TERM", "xterm")
     files = {"a.md": HANDBOOK, "a.csv": STAFF, "a.html": PAGE, "a.mbox": MBOX, "a.txt": WHATSAPP}
     files |= {"a.pdf": pdf(["A page."]), "a.zip": export_zip(claude())}
-    files |= {"a.docx": docx(), "a.rst": "Leave\n=====\n\nIt is 27 days."}
+    book = Workbook()
+    book.active.append(["Oslo", 120])
+    files |= {"a.xlsx": saved(book), "a.rst": "Leave\n=====\n\nIt is 27 days."}
     for name in files:
         shown = target.load(write(tmp_path, files) / name).err
         assert re.search(r"Reading.*100%", shown) and re.search(r"Importing.*100%", shown), name
