@@ -28,13 +28,13 @@ _ONE_LINE_SUFFICES = ("span", "none", "when", "since", "yes", "no", "quote", "ad
 _TIMES_AN_EPOCH = {
     "none": 0.55,
     "span": 0.7,
-    "no": 0.7,
+    "no": 0.55,
     "between": 0.8,
     "since": 0.7,
     "diff": 0.7,
     "sum": 0.8,
 }
-_TIMES_AN_EPOCH |= {"first": 1.3, "last": 1.3, "order": 1.3}
+_TIMES_AN_EPOCH |= {"first": 1.3, "last": 1.3, "order": 1.3, "yes": 1.15}
 """Variations make more of "none", and the rarer operations need more practice."""
 _TIMES_A_FAMILY = {"friends": 2}
 _PUBLIC_SHARE = 0.05
