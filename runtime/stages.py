@@ -1,6 +1,6 @@
 """The stages that `chat.py` names, each wired to one turn's inputs and timed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -16,14 +16,15 @@ from runtime.reply.drafts import Draft
 from runtime.reply.llm import build_prompt, may_call
 from runtime.reply.trace import describe_course, rounded, trace_hash
 from runtime.retrieve import gate
-from runtime.retrieve.briefing import Briefing, brief, offers_for
-from runtime.retrieve.offers import Offer
+from runtime.retrieve.briefing import Briefing, brief, shortlist_for
 from runtime.retrieve.origin import cite
+from runtime.retrieve.passages import Shortlist
 from runtime.retrieve.prompted import brief_llm, describe_briefing
 from runtime.retrieve.searcher import Searcher
 from runtime.retrieve.walk.generate import Walk, generate
 from runtime.retrieve.walk.ranking import Ranking, rank
 from runtime.retrieve.walk.trail import Trail
+from runtime.retrieve.worth import best_offers
 from runtime.store.decision import Decision
 from runtime.store.stopwatch import Stopwatch
 from runtime.store.turn_records import citable
@@ -74,12 +75,8 @@ class Stages:
 
     def brief_reader(self, walk: Walk) -> tuple[Excerpts, ...]:
         """For each part of the question by itself."""
-        asker = self.inputs.request.speaker
         with self._timed("brief"):
-            return tuple(
-                excerpts_of(trail.steps[0].field.question, self._offers(trail), asker, self.searcher)
-                for trail in walk.trails
-            )
+            return tuple(map(self._excerpts, walk.trails))
 
     def read(self, walk: Walk, excerpts: Sequence[Excerpts]) -> tuple[Finding, ...]:
         with self._timed("read"):
@@ -100,7 +97,9 @@ class Stages:
             return drafts.noted(inputs), Course(commit=commit)
         walk = self.generate(commit.field)
         with self._timed("brief"):
-            own = own_excerpts(commit.field.question, self._offers(walk.trails[0]), self.searcher, inputs)
+            trail = walk.trails[0]
+            offers = best_offers(trail.steps[0].field, self._shortlist(trail).hits, self.searcher)
+            own = own_excerpts(commit.field.question, offers, self.searcher, inputs)
         with self._timed("read"):
             draft = drafts.retraction(retracted(own, self.searcher, inputs), inputs)
         return draft, Course(commit=commit, walk=walk, excerpts=(own,))
@@ -134,9 +133,15 @@ class Stages:
         touched = course.touched(self.searcher).union((each.space, each.memory_id) for each in cited)
         return Decision(result, trace, self._session_after(draft, course.commit), touched, draft.retracts)
 
-    def _offers(self, trail: Trail) -> Iterator[Offer]:
+    def _shortlist(self, trail: Trail) -> Shortlist:
         ranking = rank([trail], self.searcher)
-        return offers_for(trail.steps[0].field, ranking, self.searcher, self.inputs, _HITS_FOR_THE_READER)
+        return shortlist_for(trail.steps[0].field, ranking, self.searcher, self.inputs, _HITS_FOR_THE_READER)
+
+    def _excerpts(self, trail: Trail) -> Excerpts:
+        field, shortlist = trail.steps[0].field, self._shortlist(trail)
+        offers = best_offers(field, shortlist.hits, self.searcher)
+        excerpts = excerpts_of(field.question, offers, self.inputs.request.speaker, self.searcher)
+        return replace(excerpts, passages=shortlist.passages)
 
     def _brief_llm(self, course: Course, cited: Sequence[Citation]) -> tuple[Course, Briefing]:
         """An LLM may answer what the gate would not, so such a turn is committed and walked here."""

@@ -1,4 +1,4 @@
-"""The models that stand in for the trained reader: a cross-encoder, and any SQuAD model."""
+"""A cross-encoder, and any SQuAD model that stands in for the trained reader."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -33,12 +33,9 @@ class Models:
 
 
 def load_models(config: RuntimeConfig) -> Models:
-    """The trained reader has no use for a cross-encoder, so beside it none is loaded."""
     reader = None if config.reader == "none" else _reader(config.reader, config.model_threads)
-    unused = config.reranker == "none" or isinstance(reader, TrainedReader)
-    return Models(
-        _embedder(config), None if unused else _reranker(config.reranker, config.model_threads), reader
-    )
+    reranker = None if config.reranker == "none" else _reranker(config.reranker, config.model_threads)
+    return Models(_embedder(config), reranker, reader)
 
 
 def _embedder(config: RuntimeConfig) -> Embedder:

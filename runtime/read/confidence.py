@@ -46,8 +46,8 @@ def among_speakers(question: Question, lines: Sequence[Excerpt]) -> bool:
     return bool(question.called) or (question.personal and bool(question.speakers) and any(others))
 
 
-def chance_of(what: Literal["grounds", "right"], found: Signs) -> float:
-    logit = sum(WEIGHTS[what].get(name, 0.0) * value for name, value in found.items())
+def chance_of(what: Literal["grounds", "right"], found: Signs, besides: float = 0.0) -> float:
+    logit = besides + sum(WEIGHTS[what].get(name, 0.0) * value for name, value in found.items())
     return (1 + math.tanh(logit / 2)) / 2
 
 

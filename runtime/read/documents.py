@@ -1,18 +1,19 @@
 """What reading adds for documents: a FAQ's own questions, and the passage around a quote."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from rapidfuzz.fuzz import ratio
 
 from runtime.read.excerpts import Excerpts
-from runtime.read.finding import MOST_UNITS, Finding, as_cited
+from runtime.read.finding import MOST_QUOTES, Finding, as_cited
 from runtime.read.operations import Answer
 from runtime.retrieve.statements import Statement
-from runtime.retrieve.units import faq_question, passage_around
+from runtime.retrieve.units import faq_question, passage_around, unit_around
 from vault.terms import terms, words
 
-SURE_OF_A_QUOTE = 0.95
+FAIRLY_SURE, SURE_OF_A_QUOTE = 0.3, 0.95
+REPLY_CHARS = 4000
 _SAME_WORDING = 90
 _SHORT_ANSWER = 80
 
@@ -33,33 +34,37 @@ def from_faq(found: Finding, excerpts: Excerpts) -> Finding:
 
 
 def with_passages(found: Finding, excerpts: Excerpts) -> Finding:
-    """Without a short answer the quotes are the reply, and a procedure may run over several units.
+    """Without a short answer the quotes are the reply, and the best passages make most of it.
 
-    Unless the reader is very sure, the section that recall put first is shown too.
+    What the reader marked leads them if it is fairly sure, and stands alone if it is very sure.
     """
     written = [each for each in found.evidence if each.memory.role == "document"]
     if found.disputed or not written:
         return found
-    best = max((each for each in excerpts.lines if each.evidence), key=lambda each: each.worth)
-    is_shown = any(each.memory.id == best.memory.id for each in written)
-    if best.memory.role == "document" and not is_shown and found.confidence < SURE_OF_A_QUOTE:
-        key = max(best.evidence, key=lambda each: len(each.terms.intersection(found.question.terms)))
-        written.insert(1, *as_cited([key]))
-    others = (each for each in found.evidence if each.memory.role != "document")
-    shown = written if found.answer else list(_passages(written))
-    return replace(found, evidence=(*shown[:MOST_UNITS], *others))
+    passages = excerpts.passages if found.confidence < SURE_OF_A_QUOTE else ()
+    if found.answer:
+        beside = (each for each in passages[:1] if all(each.memory != own.memory for own in written))
+        shown = as_cited([*written, *beside])
+    else:
+        trusted = not (passages and found.signs) or found.confidence > FAIRLY_SURE
+        marked = [each for each in written if any(each.overlaps(own.sentence) for own in found.operands)]
+        shown = _within_a_reply([*((marked or written) if trusted else ()), *passages])
+    return replace(found, evidence=(*shown, *(each for each in found.evidence if each not in written)))
 
 
-def _passages(quotes: Sequence[Statement]) -> Iterator[Statement]:
-    """A quote stays as it is where its passage would repeat some of another."""
-    shown: list[Statement] = []
-    for quote in quotes:
-        start, end = passage_around(quote.memory, quote.start, quote.end)
-        for each in (replace(quote, start=start, end=end), quote):
-            if not any(each.overlaps(other) for other in shown):
-                shown.append(each)
-                yield each
-                break
+def _within_a_reply(quotes: Sequence[Statement]) -> tuple[Statement, ...]:
+    """Whole units, and the first with its neighbours: a procedure may run over several."""
+    first = quotes[0]
+    shown = [Statement(first.memory, *passage_around(first.memory, first.start, first.end), first.score)]
+    for quote in quotes[1:]:
+        unit = Statement(quote.memory, *unit_around(quote.memory, quote.start, quote.end))
+        met = [each for each in shown if each.overlaps(unit)]
+        whole = [unit, *met]
+        unit = replace(unit, start=min(each.start for each in whole), end=max(each.end for each in whole))
+        longer = list(dict.fromkeys(unit if each in whole else each for each in (*shown, unit)))
+        if len(longer) <= MOST_QUOTES and sum(len(each.text) for each in longer) <= REPLY_CHARS:
+            shown = longer
+    return tuple(shown)
 
 
 def _is_same(asked: str, entry: str | None) -> bool:

@@ -74,10 +74,14 @@ class Excerpt:
 
 @dataclass(frozen=True)
 class Excerpts:
-    """`partial` says that more memories say much the same than there was room for."""
+    """`partial` says that more memories say much the same than there was room for.
+
+    `passages` are the best of the documents, whether or not the reader is shown any of them.
+    """
 
     lines: tuple[Excerpt, ...]
     partial: bool = False
+    passages: tuple[Statement, ...] = ()
 
 
 def excerpts_of(

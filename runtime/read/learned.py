@@ -39,6 +39,8 @@ class LearnedReading:
     strictness: float
     now: datetime
     coverage: Coverage
+    fit: float = 0.0
+    """What the best passage of a document adds to the log odds of grounds."""
 
     def find(self, excerpts: Excerpts) -> Finding:
         question = self.question
@@ -49,18 +51,19 @@ class LearnedReading:
         if dated and read.marking.operation in _OF_A_TIME:
             timely = [each for each in excerpts.lines if is_of_the_time(each, question, self.now)]
             if found.reason or any(each.excerpt not in timely for each in read.operands):
-                return self._find_again(
-                    self._conclude(read, seen, may_answer=False), timely, excerpts.partial
-                )
+                return self._find_again(timely, excerpts.partial) or self._out_of_time(read, seen)
         return self._disputed(found, excerpts.lines) or found
 
-    def _find_again(self, quotes: Finding, timely: Sequence[Excerpt], partial: bool) -> Finding:
-        """Where the lines of that time give nothing, one who may misremember the date gets the `quotes`."""
+    def _find_again(self, timely: Sequence[Excerpt], partial: bool) -> Finding | None:
+        found = self._conclude(*self._read(timely, self.question.timeless), partial) if timely else None
+        return found if found and found.evidence else None
+
+    def _out_of_time(self, read: Pass, seen: Signs) -> Finding:
+        """Where the lines of that time give nothing, one who may misremember the date gets the quotes."""
         question, period = self.question, self.question.period
-        if timely and (found := self._conclude(*self._read(timely, question.timeless), partial)).evidence:
-            return found
-        recent = period is not None and abs(self.now - period.start).days <= 14
-        return Finding(question, 0.0, "no_grounds") if recent or question.lasting else quotes
+        if question.lasting or (period is not None and abs(self.now - period.start).days <= 14):
+            return Finding(question, 0.0, "no_grounds")
+        return self._conclude(read, seen, may_answer=False)
 
     def _read(self, lines: Sequence[Excerpt], wording: str) -> tuple[Pass, Signs]:
         """A question about one of several speakers gets one pass: the others' lines tell whose a fact is."""
@@ -72,8 +75,8 @@ class LearnedReading:
         operation, operands = read.marking.operation, read.operands
         if not operands:
             return Finding(self.question, 0.0, "no_support")
-        grounds, confidence = chance_of("grounds", seen), chance_of("right", seen)
         in_a_document = read.taken[0].sentence.memory.role == "document"
+        grounds, confidence = chance_of("grounds", seen, self.fit * in_a_document), chance_of("right", seen)
         if grounds < (self.strictness * GROUNDS_IN_A_DOCUMENT if in_a_document else self.strictness**GROUNDS):
             return Finding(self.question, grounds, "no_support", signs=seen)
         found = Finding(

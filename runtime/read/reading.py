@@ -37,7 +37,8 @@ def read(trail: Trail, excerpts: Excerpts, searcher: Searcher, inputs: TurnInput
     if reader is None or not (question.english and is_english(best.text)):
         found = plain.find(excerpts)
     else:
-        found = LearnedReading(reader, question, strictness, inputs.at, coverage).find(excerpts)
+        fit = max((each.score for each in excerpts.passages), default=0.0)
+        found = LearnedReading(reader, question, strictness, inputs.at, coverage, fit).find(excerpts)
         # Keywords, or not English after all; or an operator's fact, which is filed under what it answers.
         if found.reason and (STOP_WORDS.isdisjoint(words(question.asked)) or best.memory.role == "fact"):
             found = plain.find(excerpts)

@@ -27,7 +27,8 @@ class Course:
     def touched(self, searcher: Searcher) -> frozenset[tuple[str, str]]:
         """(space, memory id) of all that was recalled, or shown to the reader."""
         gated = (self.gate.hits, *self.gate.of_parts) if self.gate else ()
-        shown = (line.memory for each in self.excerpts for line in each.lines)
+        shown = [line.memory for each in self.excerpts for line in each.lines]
+        shown += [passage.memory for each in self.excerpts for passage in each.passages]
         return frozenset((searcher.vault_of(memory).space, memory.id) for memory in shown).union(
             *(hits.found for hits in (*gated, *self._walked()))
         )

@@ -1,12 +1,11 @@
 """The briefing: all that bears on a turn, within a budget, for whoever answers it."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from runtime.field import FieldState
 from runtime.retrieve.lines import Line, write_briefing
-from runtime.retrieve.offers import Offer
 from runtime.retrieve.packing import pack
+from runtime.retrieve.passages import Shortlist, with_passages_judged
 from runtime.retrieve.searcher import Searcher
 from runtime.retrieve.tokens import estimate_tokens
 from runtime.retrieve.walk.ranking import Ranking
@@ -34,9 +33,8 @@ def brief(
     """Filled by worth, then set out by time. The turn's own memory is left out."""
     today, asker = inputs.at, inputs.request.speaker
     own, depth = inputs.told and inputs.told.id, max(budget // _TOKENS_PER_HIT, _FEWEST_HITS)
-    offers = (
-        each for each in offers_for(field, ranking, searcher, inputs, depth) if each.hit.memory.id != own
-    )
+    hits = shortlist_for(field, ranking, searcher, inputs, depth).hits
+    offers = (each for each in best_offers(field, hits, searcher) if each.hit.memory.id != own)
     room = budget - estimate_tokens(write_briefing([], today, asker))
     lines = pack(offers, room, ranking.superseded)
     if not lines:
@@ -45,11 +43,10 @@ def brief(
     return Briefing(text, estimate_tokens(text), tuple(lines))
 
 
-def offers_for(
+def shortlist_for(
     field: FieldState, ranking: Ranking, searcher: Searcher, inputs: TurnInputs, depth: int
-) -> Iterator[Offer]:
-    """Best first, from a recall of `depth` hits. The turn's own memory is among them."""
+) -> Shortlist:
+    """From a recall of `depth` hits. The turn's own memory is among them."""
     lookup = chance_that("looks_up", inputs.request.text[-_ENDING:])
-    return best_offers(
-        field, weigh(field, ranking, searcher, inputs.models.embedder, depth, lookup), searcher
-    )
+    hits = weigh(field, ranking, searcher, inputs.models.embedder, depth, lookup)
+    return with_passages_judged(field.question, hits, inputs.models.reranker)

@@ -1,4 +1,4 @@
-"""What a recalled section of a document offers: its best sentences, each within its author's unit."""
+"""What a recalled passage of a document offers: its best sentences, each within its author's unit."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -9,14 +9,11 @@ from vault.field import Hit, Span
 from vault.index.subjects import full_title
 from vault.terms import terms
 
-FURTHER_PASSAGE = 1.0
-"""A long section matches in many places by chance, and would crowd out the next one."""
 FURTHER_SENTENCE = 1.0
 OFF_TOPIC = 2.0
 IN_TITLE = 0.3
 """A word of the title tells little about which sentence is meant."""
 IN_CODE = 0.6
-_PASSAGES = 4
 
 
 def section_parts(hit: Hit, wanted: Mapping[str, float]) -> Iterator[tuple[tuple[Span, Span], float]]:
@@ -25,27 +22,23 @@ def section_parts(hit: Hit, wanted: Mapping[str, float]) -> Iterator[tuple[tuple
     titled = set(terms(full_title(hit.memory)))
     weights = {term: weight * (IN_TITLE if term in titled else 1) for term, weight in wanted.items()}
     code = [(block.start, block.end) for block in outline.blocks if block.kind == "code"]
-    scores = [hit.score, *(score for score, _ in hit.further)]
-    seen: set[str] = set()
-    for number, (passage, score) in enumerate(zip(hit.spans[:_PASSAGES], scores, strict=False)):
-        sentences = _new_sentences(text, passage, seen)
-        merits = [_merit(text, span, weights, code) for span in sentences]
-        most = max(merits, default=0.0)
-        for place, (span, merit) in enumerate(zip(sentences, merits, strict=True)):
-            cost = 0.0 if place == merits.index(most) else FURTHER_SENTENCE + OFF_TOPIC * (1 - merit / most)
-            yield (outline.around(*span), span), hit.score - score + FURTHER_PASSAGE * number + cost
+    sentences = _sentences(text, hit.spans[0])
+    merits = [_merit(text, span, weights, code) for span in sentences]
+    most = max(merits)
+    for place, (span, merit) in enumerate(zip(sentences, merits, strict=True)):
+        cost = 0.0 if place == merits.index(most) else FURTHER_SENTENCE + OFF_TOPIC * (1 - merit / most)
+        yield (outline.around(*span), span), cost
 
 
-def _new_sentences(text: str, passage: Span, seen: set[str]) -> list[Span]:
+def _sentences(text: str, passage: Span) -> list[Span]:
     """Those that the passage touches, but for fences, rules, and lines that a listing repeats."""
     low = max(passage[0] - LONGEST_SENTENCE, 0)
-    found = []
+    found: dict[str, Span] = {}
     for first, last in sentence_spans(text[low : passage[1] + LONGEST_SENTENCE]):
         said = text[low + first : low + last]
-        if low + first < passage[1] and low + last > passage[0] and said not in seen and not is_markup(said):
-            seen.add(said)
-            found.append((low + first, low + last))
-    return found or ([] if seen else [passage])
+        if low + first < passage[1] and low + last > passage[0] and not is_markup(said):
+            found.setdefault(said, (low + first, low + last))
+    return list(found.values()) or [passage]
 
 
 def _merit(text: str, span: Span, weights: Mapping[str, float], code: Sequence[Span]) -> float:
