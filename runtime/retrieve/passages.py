@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from runtime.models.judges import Reranker
 from runtime.retrieve.statements import Statement
 from runtime.retrieve.worth import Weighed
+from runtime.understand.phrasing import is_english
 from runtime.understand.question import Question
 from vault.field import Hit
 from vault.index.subjects import full_title
@@ -40,7 +41,7 @@ def with_passages_judged(question: Question, hits: Sequence[Weighed], reranker: 
     parted = sorted((part for each in hits for part in _apart(*each)), key=lambda pair: -pair[1])
     places = [place for place, (hit, _) in enumerate(parted[:JUDGED]) if hit.memory.role == "document"]
     leading = [parted[place] for place in places]
-    if not (leading and reranker and question.english):
+    if not (leading and reranker and question.english and is_english(_titled(leading[0][0]))):
         return Shortlist(parted, tuple(Statement(hit.memory, *hit.spans[0]) for hit, _ in leading[:1]))
     fits = reranker.score([(question.asked[-_LONGEST_QUESTION:], _titled(hit)) for hit, _ in leading])
     ordered = sorted(zip(leading, fits, strict=True), key=lambda pair: -pair[0][1] - pair[1])
