@@ -33,26 +33,38 @@ class Ranked:
 
 
 class HybridSearch:
-    """One field against one vault: a shortlist from each index, then one score for all on it."""
+    """One field against one vault: a shortlist from each index, then one score for all on it.
+
+    `scan` is the dense index's pass over the allowed rows. It can rank again until the vault changes.
+    """
 
     def __init__(
         self,
         field: Field,
+        scan: Scan,
         speakers: Sequence[int],
         allowed: Mask,
         table: RowTable,
         dense: DenseIndex,
         keywords: KeywordIndex,
     ) -> None:
+        self.scan = scan
         self._field, self._speakers, self._allowed = field, speakers, allowed
         self._table, self._dense, self._keywords = table, dense, keywords
         self._weights = weights.WEIGHTS
         self._matches = self._term_matches()
         self._mentions = self._name_matches()
+        self._favoured = self._few_favoured()
+        self._ranked: dict[int, Ranked] = {}
 
-    def rank(self, scan: Scan, count: int) -> Ranked:
-        """`scan` is the dense index's pass over the allowed rows."""
-        seeds = self._shortlists(scan, count)
+    def rank(self, count: int) -> Ranked:
+        """From shortlists of `count` rows each."""
+        if count not in self._ranked:
+            self._ranked[count] = self._rank(count)
+        return self._ranked[count]
+
+    def _rank(self, count: int) -> Ranked:
+        seeds = self._shortlists(count)
         leading = np.concatenate([rows[: count // 3] for rows in seeds])
         rows = np.concatenate([*seeds, self._table.next[leading], self._table.previous[leading]])
         rows = distinct(rows[rows >= 0])
@@ -62,7 +74,7 @@ class HybridSearch:
         match = self._weights.dense * closeness + self._weights.keywords * keywords
         named, name = self._name_scores(rows)
         scores = match + self._context(rows, match) + self._preference(rows) + named
-        order = np.lexsort((-rows, -scores))
+        order = scores.argsort(kind="stable")[::-1]  # the later of equals wins
         return Ranked(rows[order], scores[order], closeness[order], name[order])
 
     def _term_matches(self) -> TermMatches:
@@ -85,13 +97,13 @@ class HybridSearch:
             mention = self._weights.mention * index.rarity(len(holding))
             subject = self._weights.subject * index.rarity(len(about)) * index.rarity(len(holding)) ** 0.5
             found += [(holding, weight * mention, number), (about, weight * (mention + subject), number)]
-        return found
+        return [each for each in found if len(each[0])]
 
-    def _shortlists(self, scan: Scan, count: int) -> list[Rows]:
+    def _shortlists(self, count: int) -> list[Rows]:
         """The best by vector, keyword and name; and where the field favours few rows, the best of those."""
+        scan, favoured = self.scan, self._favoured
         shortlists = [self._dense.nearest(scan, count), self._matches.best(count, self._allowed)]
-        favoured = self._favoured()
-        if 3 * np.count_nonzero(favoured) < 2 * np.count_nonzero(self._allowed):
+        if favoured is not None:
             shortlists += (self._dense.nearest(scan, count, favoured), self._matches.best(count, favoured))
         if self._mentions:
             firsts = [rows[self._allowed[rows]][:count] for rows, _, _ in self._mentions]
@@ -99,14 +111,14 @@ class HybridSearch:
             shortlists.append(best(named, self._name_scores(named)[0], count))
         return shortlists
 
-    def _favoured(self) -> Mask:
+    def _few_favoured(self) -> Mask | None:
         every = slice(self._table.count)
         favoured: Mask = self._allowed & (self._table.assistant[every] == self._field.about_assistant)
         if self._speakers:
             favoured &= self._by_speaker(every)
         if self._field.period:
             favoured &= self._in_period(every, self._field.period)
-        return favoured
+        return favoured if 3 * np.count_nonzero(favoured) < 2 * np.count_nonzero(self._allowed) else None
 
     def _name_scores(self, rows: Rows) -> tuple[Scores, Rows]:
         """The best score that a name gives each row, and which name that is."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from itertools import islice
+from itertools import accumulate, chain, islice, pairwise
 
 import numpy as np
 
@@ -11,6 +11,9 @@ from vault.index.contents import Contents
 from vault.index.picking import Mask, Rows
 from vault.ranking import HybridSearch, Ranked
 from vault.records import Link, Memory
+
+Searches = dict[tuple["VaultStore", int], dict[Field, HybridSearch]]
+"""What recalls have worked out so far, by vault and version."""
 
 _SHORTLIST = 48
 _SPANS_PER_HIT = 16
@@ -23,21 +26,27 @@ class VaultStore(Contents):
         """The best memories for a field, each once."""
         return self.recall_batch([field], top_k)[0]
 
-    def recall_batch(self, fields: Sequence[Field], top_k: int) -> list[list[Hit]]:
-        """Exactly what `recall` gives for each field. Fields that may see the same rows share one scan."""
-        table, count = self._table, max(_SHORTLIST, 2 * top_k)
-        if not table.count:
+    def recall_batch(
+        self, fields: Sequence[Field], top_k: int, searches: Searches | None = None
+    ) -> list[list[Hit]]:
+        """Exactly what `recall` gives for each field. Fields that may see the same rows share one scan.
+
+        A caller that will recall a field again passes the same `searches` each time, and saves that work.
+        """
+        count, searches = max(_SHORTLIST, 2 * top_k), {} if searches is None else searches
+        if not self._table.count:
             return [[] for _ in fields]
-        hits = {}
-        for dated in {field.period is not None for field in fields}:
-            group = [field for field in fields if (field.period is not None) == dated]
+        begun = searches.setdefault((self, self.version), {})
+        new = [field for field in fields if field not in begun or not begun[field].scan.serves(count)]
+        for dated in {field.period is not None for field in new}:
+            group = [field for field in new if (field.period is not None) == dated]
             allowed = self._recallable(dated)
             scans = self._dense.scan([field.F for field in group], count, allowed)
             for field, scan in zip(group, scans, strict=True):
                 speakers = self._speakers.numbers(field.speakers)
-                ranking = HybridSearch(field, speakers, allowed, table, self._dense, self._keywords)
-                hits[field] = self._hits(field, ranking.rank(scan, count), top_k)
-        return [hits[field] for field in fields]
+                indexes = self._table, self._dense, self._keywords
+                begun[field] = HybridSearch(field, scan, speakers, allowed, *indexes)
+        return [self._hits(field, begun[field].rank(count), top_k) for field in fields]
 
     def newest(self) -> Memory | None:
         return next(self._neighbours(self.added, -1, True), None)
@@ -100,25 +109,32 @@ class VaultStore(Contents):
         ]
 
     def _hits(self, field: Field, ranked: Ranked, top_k: int) -> list[Hit]:
-        table, rows = self._table, ranked.rows
         places: dict[int, list[int]] = {}
-        for place, order in enumerate(table.memory[rows].tolist()):
-            if order in places or len(places) < top_k:
-                places.setdefault(order, []).append(place)
-        leading = rows[[found[0] for found in places.values()]]
-        vectors = zip(self._dense.vectors(leading), self._dense.has_vector(leading).tolist(), strict=True)
-        spans = list(zip(table.start[rows].tolist(), table.end[rows].tolist(), strict=True))
-        figures = list(zip(ranked.scores.tolist(), ranked.closeness.tolist(), strict=True))
+        for place, order in enumerate(self._table.memory[ranked.rows].tolist()):
+            if order in places:
+                places[order].append(place)
+            elif len(places) < top_k:
+                places[order] = [place]
+        runs = [found[:_SPANS_PER_HIT] for found in places.values()]
+        kept = np.fromiter(chain.from_iterable(runs), np.intp)
+        bounds = [0, *accumulate(map(len, runs))]
+        rows, firsts = ranked.rows[kept], kept[bounds[:-1]]
+        spans = tuple(zip(self._table.start[rows].tolist(), self._table.end[rows].tolist(), strict=True))
+        figures = tuple(zip(ranked.scores[kept].tolist(), ranked.closeness[kept].tolist(), strict=True))
+        leading = ranked.rows[firsts]
+        vectors, embedded = self._dense.vectors(leading), self._dense.has_vector(leading).tolist()
         return [
             Hit(
                 self.space,
                 self._memories[order],
-                tuple(map(spans.__getitem__, found[:_SPANS_PER_HIT])),
-                *figures[found[0]],
+                spans[start:stop],
+                *figures[start],
                 order,
-                field.names[name][0] if (name := ranked.name.item(found[0])) >= 0 else None,
-                vector if embedded else None,
-                tuple(map(figures.__getitem__, found[1:_SPANS_PER_HIT])),
+                field.names[name][0] if name >= 0 else None,
+                vector if has_vector else None,
+                figures[start + 1 : stop],
             )
-            for (order, found), (vector, embedded) in zip(places.items(), vectors, strict=True)
+            for order, (start, stop), name, vector, has_vector in zip(
+                places, pairwise(bounds), ranked.name[firsts].tolist(), vectors, embedded, strict=True
+            )
         ]

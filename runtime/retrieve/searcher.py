@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from runtime.understand.vocabulary import Vocabulary
 from vault.field import Field, Hit
 from vault.records import Memory
-from vault.store import VaultStore
+from vault.store import Searches, VaultStore
 
 
 class Hits(list[Hit]):
@@ -32,13 +32,14 @@ class Searcher:
         self.vaults = vocabulary.vaults
         self._top_k = top_k
         self._timed = timed
+        self._searches: Searches = {}
 
     def recall(self, field: Field) -> Hits:
         return self.recall_batch([field])[0]
 
     def recall_batch(self, fields: Sequence[Field]) -> list[Hits]:
         with self._timed():
-            found = [vault.recall_batch(fields, self._top_k) for vault in self.vaults]
+            found = [vault.recall_batch(fields, self._top_k, self._searches) for vault in self.vaults]
         return [
             Hits([hit for hits in each for hit in hits], self._top_k, field, self._state())
             for field, *each in zip(fields, *found, strict=True)
@@ -47,7 +48,8 @@ class Searcher:
     def recall_wide(self, field: Field, count: int) -> list[Hit]:
         """Hits to fill a briefing with. They are no step of the walk, and are not counted as one."""
         with self._timed():
-            return [hit for vault in self.vaults for hit in vault.recall(field, count)]
+            found = [vault.recall_batch([field], count, self._searches) for vault in self.vaults]
+        return [hit for (hits,) in found for hit in hits]
 
     def unranked(self, memory: Memory) -> Hit:
         """A memory that was reached without a recall, as a hit."""
@@ -59,7 +61,8 @@ class Searcher:
         return isinstance(hits, Hits) and hits.field is field and hits.state == self._state()
 
     def vault_of(self, memory: Memory) -> VaultStore:
-        return next(vault for vault in self.vaults if vault.get(memory.id))
+        *others, last = self.vaults
+        return next((vault for vault in others if vault.get(memory.id)), last) if others else last
 
     def _state(self) -> object:
         return self._top_k, [(vault, vault.version) for vault in self.vaults]

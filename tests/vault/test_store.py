@@ -1,5 +1,6 @@
 import random
 from datetime import timedelta
+from unittest.mock import patch
 
 import pytest
 
@@ -71,6 +72,23 @@ def test_batch_equals_single(search):
     assert all(len(hits) == 10 for hits in singles)
     assert [facts_of(hits) for hits in store.recall_batch(asked, 10)] == singles
     assert store.recall_batch([], 10) == []
+
+
+def test_a_search_that_is_taken_up_again_gives_what_a_new_one_gives(search):
+    made = episodes(1, 400)
+    store, asked, searches = store_of(made[:300], links(1, made)), fields(1, 12), {}
+    for added in ([], made[300:]):
+        store.add(added)
+        for top_k in (10, 20, 60, 10):
+            singles = [facts_of(store.recall(field, top_k)) for field in asked]
+            assert [facts_of(hits) for hits in store.recall_batch(asked, top_k, searches)] == singles
+
+
+def test_a_field_that_is_recalled_again_is_scanned_once():
+    store, asked, searches = store_of(episodes(1, 100)), fields(1, 1), {}
+    with patch.object(dense.DenseIndex, "scan", autospec=True, side_effect=dense.DenseIndex.scan) as scans:
+        assert [len(store.recall_batch(asked, top_k, searches)[0]) for top_k in (10, 50)] == [10, 50]
+    assert scans.call_count == 1
 
 
 @pytest.mark.parametrize("share", [0.02, 0.4, 0.9])

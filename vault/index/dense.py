@@ -21,12 +21,20 @@ _ROUNDING = 1e-5
 
 @dataclass(frozen=True, eq=False)
 class Scan:
-    """A query's products with some rows: with every row that it may see, if `exact`."""
+    """A query's products with every row that it may see, or else with a shortlist of `depth` rows."""
 
     query: Vector
     rows: Rows
     products: Vector
-    exact: bool
+    depth: int | None = None
+
+    @property
+    def exact(self) -> bool:
+        return self.depth is None
+
+    def serves(self, count: int) -> bool:
+        """Whether a scan for this many would be the same."""
+        return self.depth in (None, _depth(count))
 
 
 class DenseIndex:
@@ -88,10 +96,10 @@ class DenseIndex:
         matrix = np.array(queries, np.float32)
         if self._codes is None or np.count_nonzero(allowed) <= EXACT_ROWS:
             rows = np.flatnonzero(allowed)
-            return [Scan(query, rows, self._products(query, rows), True) for query in matrix]
-        shortlists = self._codes.search(matrix, max(_SHORTLIST, 4 * count), allowed)
+            return [Scan(query, rows, self._products(query, rows)) for query in matrix]
+        shortlists = self._codes.search(matrix, _depth(count), allowed)
         return [
-            Scan(query, rows, self._products(query, rows), False)
+            Scan(query, rows, self._products(query, rows), _depth(count))
             for query, rows in zip(matrix, shortlists, strict=True)
         ]
 
@@ -145,3 +153,7 @@ class DenseIndex:
 
     def _mask(self) -> Mask:
         return np.frombuffer(self._held, np.bool_)
+
+
+def _depth(count: int) -> int:
+    return max(_SHORTLIST, 4 * count)

@@ -11,7 +11,7 @@ from vault.index.packed import Packed
 from vault.records import Memory
 
 _BUCKETS = 1 << 16
-_KEPT_UNPACKED = 1024
+_KEPT_UNPACKED = 4096
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=dict).encode
 
 
