@@ -22,6 +22,7 @@ _UNSPACED = re.compile(f"[{UNSPACED}]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _PLAIN_LETTERS = str.maketrans({"’": "'", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _LONGEST_TERM = 64
+_KEPT_STEMS = 100_000
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()
 
@@ -44,17 +45,30 @@ def terms(text: str) -> list[str]:
     if text.isascii():
         found = _ASCII_WORD.findall(text.lower())
         if len(text) <= _LONGEST_TERM or max(map(len, found), default=0) <= _LONGEST_TERM:
-            return list(filter(None, map(_stem, found)))
+            return list(filter(None, map(_stems().__getitem__, found)))
     return [term for word in words(text) for term in _terms_of(word)]
 
 
 def _terms_of(word: str) -> tuple[str, ...]:
     if not word.isascii() and _UNSPACED.match(word):
         return (*word, *(word[start : start + 2] for start in range(len(word) - 1)))
-    return (stem,) if (stem := _stem(word[:_LONGEST_TERM])) else ()
+    return (stem,) if (stem := _stems()[word[:_LONGEST_TERM]]) else ()
 
 
-@lru_cache(maxsize=100_000)
+class _Stems(dict[str, str]):
+    """Asked for every word of every text, where keeping an order of use would double the cost."""
+
+    def __missing__(self, word: str) -> str:
+        if len(self) >= _KEPT_STEMS:
+            self.clear()
+        return self.setdefault(word, _stem(word))
+
+
+@lru_cache(maxsize=1)  # so that `clear_text_caches` finds it
+def _stems() -> _Stems:
+    return _Stems()
+
+
 def _stem(word: str) -> str:
     """Empty for a stop word."""
     base, _, clitic = word.partition("'")

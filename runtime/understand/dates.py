@@ -1,9 +1,10 @@
 """Dates in English text: written out, or relative to when the text was said."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from string import digits
 
 from runtime.understand.lexicon import any_of
 
@@ -84,19 +85,20 @@ def period_in(question: str, now: datetime) -> Period | None:
 
 def dates_in(text: str, said: datetime) -> list[DateMention]:
     """In reading order. A date without a year is the latest such date up to `said`."""
-    if not _HINT.search(text):
+    lowered = text.lower()
+    if not (cues := {cue for cue in _CUES if cue in lowered}):
         return []
     found: list[DateMention] = []
     today = said.replace(hour=0, minute=0, second=0, microsecond=0)
-    for pattern, resolve, relative in _RULES:
-        for match in pattern.finditer(text):
+    for rule in _RULES:
+        for match in () if cues.isdisjoint(rule.cues) else rule.pattern.finditer(text):
             if any(each.start < match.end() and match.start() < each.end for each in found):
                 continue
             try:
-                period, absolute = resolve(match, today)
-                counted = _counted_day(match, today) if resolve is _counted else None
-                yearless = resolve is _calendar_date and not match.groupdict().get("year")
-                found.append(DateMention(*match.span(), period, absolute, relative, counted, yearless))
+                period, absolute = rule.resolve(match, today)
+                counted = _counted_day(match, today) if rule.resolve is _counted else None
+                yearless = rule.resolve is _calendar_date and not match.groupdict().get("year")
+                found.append(DateMention(*match.span(), period, absolute, rule.relative, counted, yearless))
             except (ValueError, OverflowError):  # 31 February, beyond the calendar, or unclear
                 continue
     return sorted(found, key=lambda mention: mention.start)
@@ -206,35 +208,53 @@ def _weekday(match: re.Match[str], today: datetime) -> Resolved:
     return _day(today + (ahead % 7 or 7 * direction) * _DAY)
 
 
+@dataclass(frozen=True, slots=True)
+class _Rule:
+    """Every match holds one of the `cues`, in lower case. Looking for those first is many times quicker."""
+
+    cues: frozenset[str]
+    pattern: re.Pattern[str]
+    resolve: Callable[[re.Match[str], datetime], Resolved]
+    relative: bool
+
+
 def _rule(
-    pattern: str, resolve: Callable[[re.Match[str], datetime], Resolved], relative: bool = False
-) -> tuple[re.Pattern[str], Callable[[re.Match[str], datetime], Resolved], bool]:
-    return re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE | re.ASCII), resolve, relative
+    cues: Collection[str],
+    pattern: str,
+    resolve: Callable[[re.Match[str], datetime], Resolved],
+    relative: bool = False,
+) -> _Rule:
+    return _Rule(
+        frozenset(cues), re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE | re.ASCII), resolve, relative
+    )
 
 
+_UNITS = ("day", "week", "month", "year")
 _RULES = (
-    _rule(rf"{_YEAR}-(?P<month>\d\d)-(?P<day>\d\d)", _calendar_date),
-    _rule(rf"{_ORDINAL} (?:of )?{_MONTH}(?:,? ?{_YEAR})?", _calendar_date),
-    _rule(rf"{_MONTH} (?:the )?{_ORDINAL}(?:,? ?{_YEAR})?", _calendar_date),
-    _rule(rf"{_MONTH},? (?:of )?{_YEAR}", _calendar_date),
+    _rule(digits, rf"{_YEAR}-(?P<month>\d\d)-(?P<day>\d\d)", _calendar_date),
+    _rule(digits, rf"{_ORDINAL} (?:of )?{_MONTH}(?:,? ?{_YEAR})?", _calendar_date),
+    _rule(digits, rf"{_MONTH} (?:the )?{_ORDINAL}(?:,? ?{_YEAR})?", _calendar_date),
+    _rule(digits, rf"{_MONTH},? (?:of )?{_YEAR}", _calendar_date),
     _rule(
+        [month[:3] for month in _MONTHS],
         rf"(?:(?<=\bin )|(?<=\bof )|(?<=during )|(?<=since )|(?<=last )"
         rf"|(?<=early )|(?<=late )|(?<=mid[ -])){_MONTH}",
         _calendar_date,
     ),
-    _rule(rf"(?<=\bon )(?P<one>\d\d?)/(?P<other>\d\d?)(?:/{_YEAR})?", _slashed),
-    _rule(rf"{_SEASON},? (?:of )?{_YEAR}", _season),
-    _rule(rf"(?:(?<=\bin )|(?<=\bof )|(?<=during )|(?<=since )){_YEAR}", _year),
-    _rule(rf"(?:the )?(?P<name>{'|'.join(_NEAR_DAYS)})", _near_day, True),
-    _rule(rf"{_COUNT} (?P<unit>day|week|month|year)s? (?:ago|back)", _counted, True),
-    _rule(rf"in {_COUNT} (?P<unit>day|week|month|year)s?(?=[.,!]|$| time| from now)", _counted, True),
-    _rule(rf"{_DIRECTION} (?P<unit>weekend|week|month|year)", _adjacent, True),
-    _rule(r"(?:over|at|on) the weekend", _past_weekend, True),
-    _rule(rf"{_DIRECTION} {_SEASON}", _season, True),
-    _rule(rf"(?:{_DIRECTION}|on) {_WEEKDAY}(?! (?:morning|afternoon|evening|night)s)", _weekday, True),
+    _rule("/", rf"(?<=\bon )(?P<one>\d\d?)/(?P<other>\d\d?)(?:/{_YEAR})?", _slashed),
+    _rule(digits, rf"{_SEASON},? (?:of )?{_YEAR}", _season),
+    _rule(digits, rf"(?:(?<=\bin )|(?<=\bof )|(?<=during )|(?<=since )){_YEAR}", _year),
+    _rule(_NEAR_DAYS, rf"(?:the )?(?P<name>{'|'.join(_NEAR_DAYS)})", _near_day, True),
+    _rule((" ago", " back"), rf"{_COUNT} (?P<unit>day|week|month|year)s? (?:ago|back)", _counted, True),
+    _rule(_UNITS, rf"in {_COUNT} (?P<unit>day|week|month|year)s?(?=[.,!]|$| time| from now)", _counted, True),
+    _rule(_UNITS[1:], rf"{_DIRECTION} (?P<unit>weekend|week|month|year)", _adjacent, True),
+    _rule(["the weekend"], r"(?:over|at|on) the weekend", _past_weekend, True),
+    _rule(_SEASONS, rf"{_DIRECTION} {_SEASON}", _season, True),
+    _rule(
+        [f" {day[:3]}" for day in _WEEKDAYS],
+        rf"(?:{_DIRECTION}|on) {_WEEKDAY}(?! (?:morning|afternoon|evening|night)s)",
+        _weekday,
+        True,
+    ),
 )
-_HINT = re.compile(
-    rf"\d|day|night|morrow|\b(?:last|this|next|ago|back|week|month|year|tue|wed|thu|fri|mon"
-    rf"|{'|'.join(m[:3] for m in _MONTHS)})",
-    re.IGNORECASE,
-)
+_CUES = frozenset(cue for rule in _RULES for cue in rule.cues)

@@ -6,7 +6,11 @@ from functools import lru_cache
 from runtime.understand.lexicon import word_set
 from vault.field import Span
 
-_BOUNDARY = re.compile(r"""(?<![.!?…])[.!?…]++["'”’)\]]*+(?=\s|$)|[。！？؟]++[」』”]*|\n""")
+_BOUNDARY = re.compile(
+    r"[.!?…。！？؟\n]"  # a pattern that opens with a plain set is sought five times as fast
+    r"""(?:(?<=[.!?…])(?<![.!?…]{2})[.!?…]*+["'”’)\]]*+(?=\s|$)"""
+    r"|(?<=[。！？؟])[。！？؟]*+[」』”]*|(?<=\n))"
+)
 _LAST_WORD = re.compile(r"[^\W\d_]+(?:\.[^\W\d_]+)*$")
 _ABBREVIATIONS = word_set("abbreviations")
 _NEW_BLOCK = re.compile(r"```|[-*+•#>|$]|\(?\w{1,2}[.)] ")
@@ -32,11 +36,9 @@ def sentence_spans(text: str) -> tuple[Span, ...]:
 
 def _ends_sentence(text: str, start: int, boundary: re.Match[str]) -> bool:
     at = boundary.start()
-    following = text[boundary.end() : boundary.end() + 8].lstrip(" \t")[:1]
-    if boundary[0] == "\n":
-        return not _is_wrapped(text, start, at)
     if boundary[0] != ".":
-        return True
+        return boundary[0] != "\n" or not _is_wrapped(text, start, at)
+    following = text[at + 1 : at + 9].lstrip(" \t")[:1]
     if at - start <= 3 and text[start:at].strip().isdigit():  # the number of a list item
         return following in ("", "\n")
     low = max(start, at - 12)

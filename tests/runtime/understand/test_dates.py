@@ -1,7 +1,11 @@
+import re
 from datetime import UTC, datetime
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from runtime.understand import dates
 from runtime.understand.dates import dates_in, period_in
 
 SAID = datetime(2024, 3, 13, 9, tzinfo=UTC)  # a Wednesday
@@ -36,6 +40,15 @@ def test_a_date_resolves_against_when_it_was_said(text, absolute):
 @pytest.mark.parametrize("text", ["I may go", "the last week of term", "room 2019", "1,000 marchers"])
 def test_no_date(text):
     assert period_in(text, SAID) is None
+
+
+@pytest.mark.parametrize("rule", dates._RULES, ids=range(len(dates._RULES)))
+@settings(max_examples=30, deadline=None, database=None)
+@given(st.data())
+def test_whatever_a_rule_matches_holds_one_of_its_cues(rule, data):
+    unanchored = re.sub(r"\(\?<=((?:\\b)?[^)]*)\)", r"\1", rule.pattern.pattern)
+    text = data.draw(st.from_regex(re.compile(unanchored, rule.pattern.flags), fullmatch=True))
+    assert any(cue in text.lower() for cue in rule.cues)
 
 
 def test_a_month_without_a_year_is_the_latest_one():
