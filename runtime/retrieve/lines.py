@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from datetime import date, datetime, time
 from functools import lru_cache
 from itertools import groupby
@@ -32,8 +31,7 @@ _SPOKEN = ("user", "assistant")
 _RELATIVE = re.compile(r"day|morrow|week|month|year|(?:last|this|next) |on (?:tues|thurs|fri)")
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(NamedTuple):
     """`spans` are the quoted parts of the memory, in order. `order` breaks ties of time.
 
     `worth` is that of its best part, on the scale of recall scores.
@@ -59,8 +57,7 @@ class Label(NamedTuple):
     only_for: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class _Quoted:
+class _Quoted(NamedTuple):
     quotes: tuple[str, ...]
     notes: tuple[str, ...]
     tokens: int
@@ -86,8 +83,10 @@ def write_briefing(lines: Sequence[Line], today: datetime, asker: str | None) ->
 
 
 def _write(line: Line) -> str:
-    notes = dict.fromkeys(note for span in line.spans for note in _quoted(line.memory, span).notes)
-    return " ".join([GAP.join(line.quotes), *notes, *([CHANGED] if line.superseded else [])])
+    quoted = [_quoted(line.memory, span) for span in line.spans]
+    body = GAP.join([quote for each in quoted for quote in each.quotes])
+    notes = {note: None for each in quoted for note in each.notes}
+    return " ".join([body, *notes, *([CHANGED] if line.superseded else [])])
 
 
 def tokens_of(line: Line) -> int:
@@ -97,8 +96,8 @@ def tokens_of(line: Line) -> int:
 
 
 def label_of(memory: Memory) -> Label:
-    text, tokens = _label(memory.local.date(), _source(memory))
-    return Label(text, tokens, None if memory.role in _SPOKEN else memory.id)
+    label = _label(memory.local.date(), _source(memory))
+    return label if memory.role in _SPOKEN else label._replace(only_for=memory.id)
 
 
 def _quoted(memory: Memory, span: Span) -> _Quoted:
@@ -108,7 +107,8 @@ def _quoted(memory: Memory, span: Span) -> _Quoted:
 
 @lru_cache(maxsize=8192)
 def _quote(text: str, said: date | None) -> _Quoted:
-    quotes = tuple(filter(None, map(str.strip, _POSING.split(text))))
+    may_pose = "<" in text or not text.isprintable()
+    quotes = tuple(filter(None, map(str.strip, _POSING.split(text) if may_pose else [text])))
     body = GAP.join(quotes)
     dated = datetime.combine(said, time()) if said and _RELATIVE.search(body.lower()) else None
     notes = tuple(_calendar_notes(body, dated)) if dated else ()
@@ -121,9 +121,9 @@ def _calendar_notes(quoted: str, said: datetime) -> Iterable[str]:
 
 
 @lru_cache(maxsize=4096)
-def _label(day: date, source: str) -> tuple[str, int]:
+def _label(day: date, source: str) -> Label:
     label = f"[{_day(datetime.combine(day, time()))}, {source}]"
-    return label, estimate_tokens(label)
+    return Label(label, estimate_tokens(label), None)
 
 
 def _source(memory: Memory) -> str:

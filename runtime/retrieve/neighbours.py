@@ -5,12 +5,12 @@ from collections.abc import Container, Iterator, Sequence
 from datetime import timedelta
 
 from runtime.retrieve.searcher import Searcher
+from runtime.retrieve.statements import term_set
 from runtime.understand.cues import is_correction
 from runtime.understand.reference import leans_back
 from vault.field import Hit
 from vault.records import Memory
 from vault.store import VaultStore
-from vault.terms import terms
 
 _CLIPPED = 80
 _OPENING = 200
@@ -27,7 +27,7 @@ def linked_to(
     links: dict[str, float] = {}
     for hit, score in ranked[:_WITH_LINKS]:
         vault, weight = searcher.vault_of(hit.memory), math.exp((score - ranked[0][1]) / _FADING)
-        for term in set(terms(hit.memory.text[slice(*hit.spans[0])])):
+        for term in term_set(hit.memory.text[slice(*hit.spans[0])]):
             if term not in asked and 1 < vault.frequency(term) <= _RARE:
                 strength = weight * vault.rarity(term)
                 for other in {memory.id for memory, _, _ in vault.holding(term, _RARE)} - {hit.memory.id}:

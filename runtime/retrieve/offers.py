@@ -3,8 +3,8 @@
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from runtime.retrieve.sections import section_parts
 from runtime.retrieve.units import QUESTION_MARKS, unit_around
@@ -25,8 +25,7 @@ _PASSAGES = 4
 _DIGIT = re.compile(r"\d")
 
 
-@dataclass(frozen=True, slots=True)
-class Offer:
+class Offer(NamedTuple):
     """The first of `choices` that fits is taken: a whole list, say, or else its best sentence."""
 
     hit: Hit
@@ -34,13 +33,12 @@ class Offer:
     worth: float
 
 
-@dataclass(frozen=True, slots=True)
-class _Sentence:
+class _Sentence(NamedTuple):
     start: int
     end: int
+    text: str
     terms: frozenset[str]
     asks: bool
-    leans: bool
     telling: float
 
 
@@ -74,12 +72,13 @@ def _costs(sentences: Sequence[_Sentence], wanted: Mapping[str, float]) -> list[
     if len(sentences) < 2:
         return [0.0] * len(sentences)
     length = min((sentences[-1].end - sentences[0].start) / LONG_PASSAGE, 1.0)
+    shared = [each.terms.intersection(wanted) for each in sentences]
     merits = [
         share
         + each.telling
-        + MEETS_ALL * (len(wanted) > 1 and not each.asks and each.terms.issuperset(wanted))
+        + MEETS_ALL * (len(held) == len(wanted) > 1 and not each.asks)
         - ASKING * each.asks * (1 - share / 2)
-        for each, share in zip(sentences, _shares(sentences, wanted), strict=True)
+        for each, held, share in zip(sentences, shared, _shares(sentences, shared, wanted), strict=True)
     ]
     best = max(merits)
     costs = [length * (FURTHER_SENTENCE + best - merit) for merit in merits]
@@ -98,17 +97,19 @@ def _sentence(said: str, start: int) -> _Sentence:
     """The turn's words often stand in a sentence that names the topic, and the fact in a fuller one."""
     held = frozenset(terms(said))
     telling = DETAIL * math.log1p(len(held)) + FIGURE * bool(_DIGIT.search(said))
-    return _Sentence(start, start + len(said), held, said.endswith(QUESTION_MARKS), leans_back(said), telling)
+    return _Sentence(start, start + len(said), said, held, said.endswith(QUESTION_MARKS), telling)
 
 
-def _shares(sentences: Sequence[_Sentence], wanted: Mapping[str, float]) -> list[float]:
+def _shares(
+    sentences: Sequence[_Sentence], shared: Sequence[frozenset[str]], wanted: Mapping[str, float]
+) -> list[float]:
     """How much of the turn each sentence meets, beside the one that meets most.
 
     A sentence that leans on the one before shares in its match.
     """
-    met = [math.fsum(map(wanted.__getitem__, each.terms.intersection(wanted))) for each in sentences]
+    met = [math.fsum(map(wanted.__getitem__, held)) if held else 0.0 for held in shared]
     for number in range(1, len(met)):
-        if met[number - 1] > met[number] and sentences[number].leans:
+        if met[number - 1] > met[number] and leans_back(sentences[number].text):
             met[number] = 0.9 * met[number - 1]
     most = max(met, default=0.0) or 1.0
     return [each / most for each in met]
