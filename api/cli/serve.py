@@ -16,6 +16,9 @@ from vault.log import Log
 
 logger = structlog.get_logger()
 
+_YOUNG_OBJECTS = 10_000
+"""A request holds a few thousand at once. At Python's usual 700, each would set the garbage collector off."""
+
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--host", default="127.0.0.1", help="the address to bind (default: %(default)s)")
@@ -49,6 +52,7 @@ def _serve(args: Namespace, resolved: ResolvedConfig, log: Log) -> None:
     with bind(args.host, args.port) as listener:
         logger.info("loading_models", version=VERSION)
         app = create_app(resolved, log)
+        gc.set_threshold(_YOUNG_OBJECTS)
         listener.listen()
         _announce(url_of(listener))
         serve_until_stopped(app, listener, config.shutdown_seconds)

@@ -1,5 +1,6 @@
 """What routes work with: the runtime, its journal, and the queue that keeps both off the event loop."""
 
+import asyncio
 from collections.abc import Callable
 from functools import partial
 from typing import Annotated, ParamSpec, TypeVar
@@ -44,7 +45,9 @@ class Services:
 
     async def take_turn(self, request: TurnRequest, understood: Utterance | None = None) -> TurnResult:
         result = await self.run(request.space, take_turn, self.journal, request, understood)
-        self.metrics.observe_turn(result)
+        asyncio.get_running_loop().call_soon(
+            self.metrics.observe_turn, result
+        )  # so that the reply goes first
         return result
 
 

@@ -1,7 +1,7 @@
 """A turn's request and result as the log holds them. The keys here are part of the stored format."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import fields
 from datetime import date, datetime
 from typing import Any
 
@@ -103,7 +103,8 @@ def read_result(turn: LoggedTurn, prompt: Json) -> TurnResult:
 
 
 def citation_record(citation: Citation) -> dict[str, Any]:
-    return asdict(citation) | {"day": citation.day and citation.day.isoformat()}
+    record = {each.name: getattr(citation, each.name) for each in fields(citation)}  # `asdict` copies deeply
+    return record | {"day": citation.day and citation.day.isoformat()}
 
 
 def citable(trace: Json) -> tuple[Citation, ...]:

@@ -3,14 +3,15 @@
 from datetime import datetime
 from typing import Annotated
 
-from fastapi import APIRouter
-from pydantic import ConfigDict, Field
+from fastapi import APIRouter, Response
+from pydantic import ConfigDict, Field, TypeAdapter
 
 from api.http.access import CallerDep, ReadSpace
 from api.http.filters import FilterIn
 from api.http.limits import Instant, Text
 from api.http.schemas import OptionalName, OtherSpaces, RequestBody, ResponseBody
 from api.http.services import ServicesDep
+from fieldwalk.values import Context
 from runtime.retrieve.budget import DEFAULT_TOKENS, FEWEST_TOKENS, MOST_TOKENS
 
 router = APIRouter(prefix="/v1/spaces/{space}", tags=["memories"])
@@ -61,11 +62,14 @@ class ContextOut(ResponseBody):
     """Oldest first."""
 
 
-@router.post("/context")
-async def context(space: ReadSpace, body: ContextIn, caller: CallerDep, services: ServicesDep) -> ContextOut:
+_CONTEXT = TypeAdapter(Context)
+"""Writes the runtime's value as it is. Copying its dozens of items into `ContextOut` would take longer."""
+
+
+@router.post("/context", response_model=ContextOut)
+async def context(space: ReadSpace, body: ContextIn, caller: CallerDep, services: ServicesDep) -> Response:
     """The memories that bear on a turn, within a token budget. Ungated, and without side effects."""
     for other in body.also_read:
         caller.require(other, param="also_read")
-    return ContextOut.model_validate(
-        await services.run(space, services.runtime.context, space=space, **dict(body))
-    )
+    briefing = await services.run(space, services.runtime.context, space=space, **dict(body))
+    return Response(_CONTEXT.dump_json(briefing), media_type="application/json")

@@ -1,3 +1,4 @@
+from api.http.routes.context import ContextOut
 from tests.support import app_client, bearer, run_cli, serve
 
 FIELDS = {
@@ -37,6 +38,15 @@ def test_the_route_keeps_to_its_contract_and_to_the_key():
         assert post("chat", text="ferry", ask=True).json()["outcome"] == "answered"
         request = post("chat", text="What tyre pressure should I use on my Brompton?")
         assert (request.status_code, request.json()["memory_id"]) == (200, None)
+
+
+def test_the_reply_is_what_its_schema_would_write():
+    with app_client() as client:
+        told = {"text": "Zoë's ferry sails at noon.", "speaker": "Ada", "at": "2025-03-09T14:30:00+02:00"}
+        client.post("/v1/spaces/a/memories", json={"items": [told]})
+        reply = client.post("/v1/spaces/a/context", json={"text": "ferry"})
+    assert len(reply.json()["items"]) == 1
+    assert reply.text == ContextOut.model_validate_json(reply.content).model_dump_json()
 
 
 def test_the_command_prints_the_briefing():
