@@ -11,6 +11,8 @@ from runtime.models.reader import TrainedReader
 from runtime.read.passes import how_many
 from training.corpus import Corpus
 from training.examples import Example
+from training.fitting import outputs_of
+from training.losses import Target
 from training.network import Reader
 
 _EXAMPLES = 200
@@ -26,9 +28,9 @@ def report_agreement(trained: Reader, served: TrainedReader, tokenizer: Tokenize
     same, right = 0, [0, 0]
     for alone in random.sample(examples, _EXAMPLES):
         example = held_out.crowded(alone, random, random.choice(_NEAR_MISSES))
-        laid = lay_out(tokenizer, example.question, example.lines)
+        target = Target(lay_out(tokenizer, example.question, example.lines))
         both = (
-            _decision(decode(laid, trained(torch.tensor([laid.ids]))[0].numpy())),
+            _decision(decode(target.layout, outputs_of(trained, [target])[0].numpy())),
             _decision(served.read(example.question, example.lines)),
         )
         same += both[0] == both[1]

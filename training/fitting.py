@@ -1,7 +1,7 @@
 """The training loop. Its state is saved as it goes, and a second run goes on from there."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from random import Random
 
@@ -61,8 +61,18 @@ def fit_epoch(
 
 
 def outputs_of(reader: Reader, batch: Sequence[Target]) -> torch.Tensor:
-    ids = [torch.tensor(each.layout.ids) for each in batch]
-    return reader(pad_sequence(ids, batch_first=True, padding_value=PADDING))
+    """In training no marked line is sifted out, or it could teach the upper layers nothing."""
+
+    def padded(rows: Iterable[Sequence[int]], padding: int) -> torch.Tensor:
+        return pad_sequence(list(map(torch.tensor, rows)), batch_first=True, padding_value=padding)
+
+    marked = [each.marked_lines if reader.training else () for each in batch]
+    needed = ([line in own for line in each.layout.lines] for each, own in zip(batch, marked, strict=True))
+    return reader(
+        padded((each.layout.ids for each in batch), PADDING),
+        padded((each.layout.lines for each in batch), -1),
+        padded(needed, False),
+    )
 
 
 def _optimizers(reader: Reader) -> list[torch.optim.Optimizer]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor
+from torch.nn import functional
 
 from runtime.models import layout
 from runtime.models.layout import ACTS, OPERATIONS, Layout, lay_out
@@ -15,6 +16,8 @@ from training.examples import Example, LabelledTurn
 
 _EARLIER_WEIGHT = 0.4
 _TURN_WEIGHT = 0.7
+_SIFT_WEIGHT = 0.12
+_MARKED_LINE_WEIGHT = 2.0
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,11 @@ class Target:
     spans: tuple[tuple[int, int], ...] = ()
     earlier: tuple[int, ...] | None = None
     acts: tuple[int, ...] = ()
+
+    @property
+    def marked_lines(self) -> set[int]:
+        starts = (*(start for start, _ in self.spans), *(self.earlier or ()))
+        return {self.layout.lines[token] for token in starts}
 
 
 def target_of(example: Example | LabelledTurn, tokenizer: Tokenizer) -> Target | None:
@@ -57,7 +65,15 @@ def loss_of(output: Tensor, target: Target) -> Tensor:
         loss -= 0.5 * ends.log_softmax(0)[end - start] / len(target.spans)
     if target.earlier is not None:
         loss += _EARLIER_WEIGHT * _above_the_first(output[:, layout.EARLIER], lines, list(target.earlier))
-    return loss
+    return loss + _SIFT_WEIGHT * _of_the_lines(output[:, layout.LINE], target)
+
+
+def _of_the_lines(odds: Tensor, target: Target) -> Tensor:
+    tokens = {line: token for token, line in enumerate(target.layout.lines) if line >= 0}
+    marked = torch.tensor([float(line in target.marked_lines) for line in tokens])
+    return functional.binary_cross_entropy_with_logits(
+        odds[list(tokens.values())], marked, reduction="sum", pos_weight=torch.tensor(_MARKED_LINE_WEIGHT)
+    )
 
 
 def _above_the_first(logits: Tensor, lines: Tensor, marked: list[int]) -> Tensor:

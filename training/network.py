@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from runtime.models.checkpoint import Checkpoint
-from runtime.models.layout import COLUMNS, END, START
+from runtime.models.layout import ALWAYS_KEPT, COLUMNS, DROPPED, END, SIFT_MARGIN, SIFTED_AFTER, START
 from training.frozen import Int8Linear, Int8Matrix
 
 RANK = 24
@@ -49,6 +49,8 @@ class Reader(nn.Module):
         head[[START, END]] = weights["qa_outputs.weight"].float()
         self.learned["head.weight"] = nn.Parameter(head)
         self.learned["head.bias"] = nn.Parameter(torch.zeros(COLUMNS))
+        self.learned["head.sift.weight"] = nn.Parameter(torch.zeros(1, self._config["hidden_size"]))
+        self.learned["head.sift.bias"] = nn.Parameter(torch.tensor([-4.0]))
 
     def adapter(self) -> dict[str, Tensor]:
         return {name: each.detach().clone() for name, each in self.learned.items()}
@@ -57,18 +59,41 @@ class Reader(nn.Module):
         for name, parameter in self.learned.items():
             parameter.data.copy_(adapter[name])
 
-    def forward(self, ids: Tensor) -> Tensor:
-        """From padded token ids to the columns of `runtime.models.layout`."""
+    def forward(self, ids: Tensor, lines: Tensor, needed: Tensor) -> Tensor:
+        """From padded token ids, and each one's line, to the columns of `runtime.models.layout`.
+
+        The `needed` tokens pass the sifting whatever their odds.
+        """
         words, positions, types = (
             self._base[f"embeddings.{kind}_embeddings.weight"] for kind in ("word", "position", "token_type")
         )
         states = words[ids] + positions[PADDING + 1 : PADDING + 1 + ids.shape[1]] + types[0]
         states = self._norm(states, "embeddings")
-        mask = (ids == PADDING).to(self._precision)[:, None, None, :] * -1e4
-        for layer in range(self._config["num_hidden_layers"]):
-            states = self._layer(states, mask, f"encoder.layer.{layer}")
+        states = self._layers(states, ids != PADDING, range(SIFTED_AFTER))
+        odds = self._odds_of_lines(states, lines)
+        kept = _sifted(odds.detach(), lines, ids != PADDING) | needed
+        rows = kept.argsort(dim=1, descending=True, stable=True)[:, : int(kept.sum(1).max())]
+        real, each = kept.gather(1, rows), torch.arange(len(ids))[:, None]
+        states = self._layers(
+            states[each, rows], real, range(SIFTED_AFTER, self._config["num_hidden_layers"])
+        )
         states = functional.dropout(states.float(), _DROPOUT, self.training)
-        return functional.linear(states, self.learned["head.weight"], self.learned["head.bias"])
+        columns = torch.full((*ids.shape, COLUMNS), DROPPED)
+        columns[each, rows] = self._head(states, "head").masked_fill(~real[..., None], DROPPED)
+        return torch.cat([columns, odds[..., None]], 2)
+
+    def _head(self, states: Tensor, name: str) -> Tensor:
+        return functional.linear(states.float(), self.learned[f"{name}.weight"], self.learned[f"{name}.bias"])
+
+    def _odds_of_lines(self, states: Tensor, lines: Tensor) -> Tensor:
+        same = (lines[:, :, None] == lines[:, None, :]).float()
+        return (same @ self._head(states, "head.sift").clamp(DROPPED, -DROPPED).exp()).log()[..., 0]
+
+    def _layers(self, states: Tensor, real: Tensor, numbers: range) -> Tensor:
+        mask = (~real).to(self._precision)[:, None, None, :] * -1e4
+        for number in numbers:
+            states = self._layer(states, mask, f"encoder.layer.{number}")
+        return states
 
     def _layer(self, states: Tensor, mask: Tensor, name: str) -> Tensor:
         heads = self._config["num_attention_heads"]
@@ -97,3 +122,10 @@ class Reader(nn.Module):
     def _norm(self, states: Tensor, name: str) -> Tensor:
         weight, bias = (self._base[f"{name}.LayerNorm.{each}"] for each in ("weight", "bias"))
         return functional.layer_norm(states, weight.shape, weight, bias, self._config["layer_norm_eps"])
+
+
+def _sifted(odds: Tensor, lines: Tensor, real: Tensor) -> Tensor:
+    odds = odds.masked_fill(lines < 0, -torch.inf)
+    ahead = (odds[:, None, :] > odds[:, :, None]).sum(2)
+    near = odds > odds.amax(1, keepdim=True) - SIFT_MARGIN
+    return real & ((lines < 0) | near | (ahead < ALWAYS_KEPT))

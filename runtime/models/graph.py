@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
 
+from runtime.models import layout
 from vault.errors import ModelError
 
 GraphHead = Literal["states", "score", "span", "trained"]
@@ -30,17 +31,24 @@ _WEIGHT_RANGE = 63
 
 
 def build_graph(config: Mapping[str, Any], weights: Mapping[str, Array], head: GraphHead) -> ModelProto:
-    """A graph from `ids` and `types` (one unpadded text) to `out`: token states, a score or token logits."""
+    """A graph from `ids` and `types` (one unpadded text) to `out`: token states, a score or token logits.
+
+    For the trained reader, `types` are the lines of a `Layout`.
+    """
     if config.get("model_type") not in FAMILIES or config.get("hidden_act", "gelu") != "gelu":
         raise ModelError(f"its type is {config.get('model_type')!r}; supported are {', '.join(FAMILIES)}")
     graph = _Graph(config, {_bert_name(name): array for name, array in weights.items()})
     layers = config.get("num_hidden_layers") or config["n_layers"]
     try:
-        states = graph.embeddings()
+        states, sifted = graph.embeddings(typed=head != "trained"), None
         for number in range(layers):
+            if head == "trained" and number == layout.SIFTED_AFTER:
+                sifted = graph.sift(states)
+                states = sifted.states
             first_only = head == "score" and number == layers - 1
             states = graph.layer(states, f"encoder.layer.{number}", first_only)
-        return graph.finish(graph.head(states, head))
+        output = graph.head(states, head)
+        return graph.finish(graph.unsift(output, sifted) if sifted else output)
     except KeyError as missing:
         raise ModelError(f"it has no weight {missing}; is it the right kind of model?") from None
 
@@ -52,6 +60,12 @@ def _bert_name(name: str) -> str:
     return name.replace("LayerNorm.gamma", "LayerNorm.weight").replace("LayerNorm.beta", "LayerNorm.bias")
 
 
+class _Sifted(NamedTuple):
+    states: str
+    kept: str
+    odds: str
+
+
 class _Graph:
     def __init__(self, config: Mapping[str, Any], weights: Mapping[str, Array]) -> None:
         self._weights = weights
@@ -61,12 +75,13 @@ class _Graph:
         self._nodes: list[NodeProto] = []
         self._constants: list[TensorProto] = []
 
-    def embeddings(self) -> str:
+    def embeddings(self, *, typed: bool) -> str:
         words = self._weight("embeddings.word_embeddings.weight")
         positions = self._weight("embeddings.position_embeddings.weight")[self._first_position :]
         types = self._weights.get("embeddings.token_type_embeddings.weight", np.zeros((1, words.shape[1])))
         types = np.resize(types, (2, words.shape[1])).astype(np.float32)
-        inputs = ("ids", "types", words, positions, types, *self._affine("embeddings.LayerNorm"))
+        kinds = "types" if typed else self._node("Sub", "types", "types")
+        inputs = ("ids", kinds, words, positions, types, *self._affine("embeddings.LayerNorm"))
         states = self._fused("EmbedLayerNormalization", *inputs, epsilon=self._epsilon)
         self._nodes[-1].output.append("mask_index")  # unused, but the operator insists on it
         return states
@@ -81,6 +96,35 @@ class _Graph:
         states = self._residual(attended, kept, f"{name}.attention.output")
         inner = self._fused("Gelu", self._linear(states, f"{name}.intermediate.dense"))
         return self._residual(inner, states, f"{name}.output")
+
+    def sift(self, states: str) -> _Sifted:
+        """Drops the lines that are unlikely to hold a mark, as `layout` describes."""
+        node, bound = self._node, np.array(-layout.DROPPED, np.float32)
+        lines = node("Transpose", "types")
+        same = node("Cast", node("Equal", lines, "types"), to=TensorProto.FLOAT)
+        logits = node("Clip", self._exact_linear(states, "head.sift"), np.array(-bound), bound)
+        odds = node("Log", node("MatMul", same, node("Exp", logits)))
+        outside = node("Less", lines, np.array(0, np.int32))
+        own = node("Where", outside, np.array(-np.inf, np.float32), odds)
+        near = node(
+            "Greater", own, node("Sub", node("ReduceMax", own), np.array(layout.SIFT_MARGIN, np.float32))
+        )
+        better = node(
+            "Cast", node("Greater", node("Transpose", own, perm=[0, 2, 1]), own), to=TensorProto.FLOAT
+        )
+        leading = node(
+            "Less", node("ReduceSum", better, np.array([2])), np.array(layout.ALWAYS_KEPT, np.float32)
+        )
+        kept = node("Reshape", node("Or", outside, node("Or", near, leading)), np.array([-1]))
+        return _Sifted(node("Compress", states, kept, axis=1), kept, odds)
+
+    def unsift(self, output: str, sifted: _Sifted) -> str:
+        """A row for every token again, with its line's odds."""
+        node, dropped = self._node, np.full((1, 1, layout.COLUMNS), layout.DROPPED, np.float32)
+        kept = node("Cast", sifted.kept, to=TensorProto.INT64)
+        rows = node("Mul", node("CumSum", kept, np.array([0])), kept)
+        whole = node("Gather", node("Concat", dropped, output, axis=1), rows, axis=1)
+        return node("Concat", whole, sifted.odds, axis=2)
 
     def head(self, states: str, head: GraphHead) -> str:
         if head == "states":
@@ -139,5 +183,5 @@ class _Graph:
 
     def _constant(self, array: Array) -> str:
         name = f"c{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(np.ascontiguousarray(array), name))
+        self._constants.append(numpy_helper.from_array(np.asarray(array, order="C"), name))
         return name

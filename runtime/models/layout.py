@@ -39,6 +39,15 @@ FROM, TO = slice(3, 3 + _REACH), slice(3 + _REACH, 3 + 2 * _REACH)
 OPERATION = slice(TO.stop, TO.stop + len(OPERATIONS))
 ACT = slice(OPERATION.stop, OPERATION.stop + len(ACTS))
 COLUMNS = ACT.stop
+LINE = COLUMNS
+"""One more column: the log odds, as judged halfway up, that the token's line holds a mark."""
+
+SIFTED_AFTER = 3
+SIFT_MARGIN = 4.0
+ALWAYS_KEPT = 56
+DROPPED = -30.0
+"""The layers after `SIFTED_AFTER` see only the lines whose odds are within `SIFT_MARGIN` of the best, and
+the best as far as `ALWAYS_KEPT` tokens go. The other lines' tokens get `DROPPED` in every other column."""
 
 LONGEST_SPAN = 40
 LONGEST_QUESTION = 64

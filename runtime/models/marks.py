@@ -28,7 +28,7 @@ class Marking:
     """`operation` is the likeliest but for "none", with `chance` among those; `grounds` is the chance of any.
 
     `marks` are likeliest first, and go on well past those that belong. `earlier` has, for each line, the
-    log odds that it holds a value since replaced.
+    log odds that it holds a value since replaced, and `bearing` those that it bears on the question at all.
     """
 
     operation: Operation
@@ -36,6 +36,7 @@ class Marking:
     grounds: float
     marks: tuple[Mark, ...]
     earlier: tuple[float, ...]
+    bearing: tuple[float, ...]
 
 
 def decode(laid: Layout, output: Vector) -> Marking:
@@ -48,6 +49,7 @@ def decode(laid: Layout, output: Vector) -> Marking:
         1 - float(softmax(logits)[0]),
         _marks(laid, lines, output),
         tuple(float(np.logaddexp.reduce(earlier[lines == line])) for line in range(lines.max() + 1)),
+        tuple(output.item(laid.lines.index(line), layout.LINE) for line in range(lines.max() + 1)),
     )
 
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from runtime.models import layout
 from runtime.models.checkpoint import Checkpoint
-from runtime.models.layout import ACTS, Act, lay_out
+from runtime.models.layout import ACTS, Act, Layout, lay_out
 from runtime.models.marks import Marking, decode, overall, softmax
 from runtime.models.network import Network
+from vault.records import Vector
 
 
 class TrainedReader:
@@ -16,7 +17,7 @@ class TrainedReader:
 
     def read(self, question: str, lines: Sequence[str]) -> Marking:
         laid = lay_out(self._network.tokenizer, question, lines)
-        return decode(laid, self._network.map(self._network.run, [laid.ids])[0])
+        return decode(laid, self._network.map(self._run, [laid])[0])
 
     def acts(self, texts: Sequence[str]) -> list[dict[Act, float]]:
         """For each text, the chance of each thing that it may do."""
@@ -24,5 +25,8 @@ class TrainedReader:
 
     def _act(self, text: str) -> dict[Act, float]:
         laid = lay_out(self._network.tokenizer, text)
-        logits = overall(laid, self._network.run(laid.ids))[layout.ACT]
+        logits = overall(laid, self._run(laid))[layout.ACT]
         return dict(zip(ACTS, softmax(logits).tolist(), strict=True))
+
+    def _run(self, laid: Layout) -> Vector:
+        return self._network.run(laid.ids, laid.lines)
