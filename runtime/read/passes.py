@@ -10,6 +10,7 @@ from runtime.models.marks import Marking
 from runtime.models.reader import TrainedReader
 from runtime.read.excerpts import Excerpt
 from runtime.read.operands import Operand, operand_of
+from runtime.read.quantities import has_figure
 
 SEVERAL = ("list", "count", "sum", "first", "last", "order", "advice", "quote")
 PAIRED = ("diff", "between")
@@ -62,7 +63,11 @@ def read_once(reader: TrainedReader, asked: str, lines: Sequence[Excerpt]) -> Pa
     """One who types without accents has the lines read without them, letter for letter."""
     texts = [each.text.translate(_UNACCENTED) if asked.isascii() else each.text for each in lines]
     marking = reader.read(asked, texts)
-    return Pass(lines, marking, list(_operands(marking, lines)))
+    marked = list(_operands(marking, lines))
+    if marking.operation == "span" and "how many" in asked.lower():
+        # The reader may waver between a stated figure and the things that it would count.
+        marked = [each for each in marked if has_figure(each.text)] or marked
+    return Pass(lines, marking, marked)
 
 
 def read_again(reader: TrainedReader, asked: str, first: Pass) -> Pass:
@@ -83,10 +88,10 @@ def _in_doubt(read: Pass) -> bool:
 
 
 def _operands(marking: Marking, lines: Sequence[Excerpt]) -> Iterator[Operand]:
-    """The same answer in another line is no rival to it."""
+    """The same answer in another line is no rival to it, and the same figure no second operand."""
     seen = set()
     for mark in marking.marks:
         operand = operand_of(lines[mark.line], mark.start, mark.end, mark.odds)
-        if operand and (marking.operation != "span" or operand.text.lower() not in seen):
+        if operand and (marking.operation not in ("span", "diff") or operand.text.lower() not in seen):
             seen.add(operand.text.lower())
             yield operand

@@ -49,6 +49,10 @@ class Quantity:
         return f"{figure} {self.unit.removesuffix('s') if self.value == 1 else self.unit}"
 
 
+def has_figure(text: str) -> bool:
+    return any(map(str.isdigit, alpha2digit(text.lower(), "en", 0)))
+
+
 def quantity_in(text: str, following: str = "") -> Quantity | None:
     """None unless it has just one figure, written in a way that cannot be misread. Its unit may follow it."""
     digits = alpha2digit(text.lower(), "en", 0)

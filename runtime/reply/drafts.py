@@ -49,7 +49,9 @@ def retraction(retracted: Sequence[Statement], inputs: TurnInputs) -> Draft:
 
 def refusal(check: GateCheck, inputs: TurnInputs) -> Draft:
     """The gate fired."""
-    surface = _with_unstored(extractive.refusal(check.field.question, check.reason), inputs)
+    first = check.reason == "empty" and inputs.told is not None
+    said = extractive.FIRST_NOTED if first else extractive.refusal(check.field.question, check.reason)
+    surface = _with_unstored(said, inputs)
     trace = {"steps": [describe_step(Step("question", check.field, check.hits))]}
     return Draft("refused", surface, GateVerdict(True, check.reason, round(check.score, 4)), trace)
 

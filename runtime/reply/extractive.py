@@ -11,6 +11,7 @@ from runtime.understand.question import Question
 from runtime.understand.reference import open_pronoun
 from vault.records import Memory
 
+FIRST_NOTED = "Noted. I have not been told anything else yet."
 NOTED = "Noted."
 NOT_KEPT = "I have not stored what you told me, because remember is off."
 PRIVATE = "I have not saved that as a memory, as you asked."

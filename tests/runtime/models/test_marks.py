@@ -13,7 +13,7 @@ LAID = Layout(
 
 
 def test_a_mark_ends_in_its_own_line_however_well_a_later_token_would_end_it():
-    output = np.zeros((len(LAID.ids), layout.COLUMNS), np.float32)
+    output = np.zeros((len(LAID.ids), layout.LINE + 1), np.float32)
     output[1:, layout.START] = -20
     output[[5, 8], layout.START] = 3, 2
     output[[6, 9, 10], layout.END] = 1, 5, 9
