@@ -72,6 +72,9 @@ def _of_the_reader(first: Pass, last: Pass) -> dict[str, float]:
         f"{kind}: rival": max(_odds(last.rivals), -3),
         f"{kind}: later rival": max(_odds(later), -3),
         "marks": math.log(len(last.taken)),
+        f"{kind}: in one line": float(len({each.excerpt for each in last.taken}) == 1),
+        "bearing": _clipped(marking.bearing[place]),
+        "bearing of the best line": _clipped(max(first.marking.bearing)),
     }
 
 

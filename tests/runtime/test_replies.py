@@ -55,3 +55,12 @@ def test_a_multilingual_embedder_answers_across_languages():
     runtime = runtime_with("Meine Schwester wohnt in Bremen.", "Mein Fahrrad ist grün.", embedder=embedder)
     assert "Bremen" in runtime.chat("Where does my sister live?").surface
     assert runtime.chat("Who repaired the dishwasher?").outcome == "refused"
+
+
+def test_a_first_request_that_holds_a_fact_says_that_it_was_kept(real_models):
+    runtime = runtime_with(real=True)
+    assert runtime.chat("Who is my accountant?").surface == "I have not been told anything yet."
+    assert runtime.chat("Write a note to my accountant, Mr Osei, about the invoice.").surface.startswith(
+        "Noted."
+    )
+    assert runtime.chat("Who is my accountant?").answer == "Mr Osei"

@@ -1,0 +1,27 @@
+from types import SimpleNamespace
+
+import pytest
+
+from runtime.models.marks import Mark, Marking
+from runtime.read.passes import read_once
+from tests.support.marked import marked
+
+
+def taken(operation, asked, *texts):
+    """Each text has one mark, the first the likeliest."""
+    operands = list(map(marked, texts))
+    marks = tuple(Mark(line, *each.span, 3.0 - line) for line, each in enumerate(operands))
+    reader = SimpleNamespace(read=lambda *_: Marking(operation, 1.0, 1.0, marks, (), ()))
+    return [each.text for each in read_once(reader, asked, [each.excerpt for each in operands]).taken]
+
+
+@pytest.mark.parametrize(
+    ("asked", "answer"), [("How many birds have I seen?", "nine"), ("What did I see?", "wren")]
+)
+def test_a_stated_count_is_a_figure(asked, answer):
+    assert taken("span", asked, "I saw a «wren».", "That makes «nine».") == [answer]
+
+
+def test_a_figure_told_twice_is_one_side_of_a_difference():
+    texts = "The coat was «80».", "That coat cost «80».", "The scarf was «15»."
+    assert taken("diff", "How much dearer was the coat?", *texts) == ["80", "15"]
