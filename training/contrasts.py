@@ -18,6 +18,7 @@ class Contrasts(Generator):
         kinds = {
             self._sides: 6,
             self._two_facts: 5,
+            self._cases: 6,
             self._ending: 3,
             self._choice: 4,
             self._of_another: 2,
@@ -52,6 +53,18 @@ class Contrasts(Generator):
         if self.random.random() < 0.2:
             return Example(self._say(untold["asked"], thing), tuple(lines), "none", ())
         return Example(question, tuple(lines), "span", (marks[asked][-1],), tuple(marks[asked][:-1]))
+
+    def _cases(self) -> Example:
+        """Like sentences that each hold for another case. Only a second one for the same case changes it."""
+        form = self.random.choice(_CONTRASTS["cases"])
+        *cases, untold = self.random.sample(form["cases"].split(" / "), self.random.randint(3, 4))
+        cases += self.random.sample(cases, self.random.random() < 0.3)
+        values, frame = self._values(form, len(cases)), self._pick(form["told"])
+        lines = tuple(self._say(frame, {"c": case}, value) for case, value in zip(cases, values, strict=True))
+        asked = untold if self.random.random() < 0.15 else self.random.choice(cases)
+        marks = [Mark(number, values[number]) for number, case in enumerate(cases) if case == asked]
+        question = self._say(form["asked"], {"c": asked})
+        return _asking(question, lines, *marks[::-1]) if marks else Example(question, lines, "none", ())
 
     def _two_facts(self) -> Example:
         """Two facts of one person, or one fact of two people, at times in one sentence. One changes."""

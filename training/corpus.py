@@ -41,7 +41,7 @@ _PUBLIC_SHARE = 0.05
 _REVISION_SHARE = 0.05
 _GENERATED_SHARE = 0.6
 _CROWDED_SHARE = 0.35
-_CROWDED_CHARACTERS = 1150
+_CROWDED_CHARACTERS = 1500
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,7 @@ class Corpus:
 
     def _varied(self, example: Example, random: Random) -> Example:
         crowded = random.random() < _CROWDED_SHARE
-        strangers = self.near_misses.draw(example.question, example.lines, 6 if crowded else 1, random)
+        strangers = self.near_misses.draw(example.question, example.lines, 8 if crowded else 1, random)
         if not crowded and example.operation in _ONE_LINE_SUFFICES:
             example = self._shortened(example, random)
         example, roll = reworded(example, random), random.random()

@@ -15,11 +15,9 @@ from vault.index.subjects import full_title
 from vault.records import Memory
 from vault.terms import fold, terms
 
-ROOM = 1000
-"""Characters, which the reader's time follows."""
-_DOCUMENT_COST = 0.7
-"""Much of a document's line is its headings, so more of them are let in."""
-MOST_EXCERPTS = 12
+ROOM, ROOM_BY_NAME = 1500, 1000
+"""Characters, which the reader's time follows. A speaker's name narrows the recall, so less will do."""
+MOST_EXCERPTS = 18
 WHOLE = 200
 _LONGEST_TITLE = 100
 _MOST_MISFITS = 3
@@ -89,7 +87,7 @@ def excerpts_of(
 ) -> Excerpts:
     """`offers` come best first."""
     taken: dict[str, Excerpt] = {}
-    room, misfits = ROOM, 0
+    room, misfits = ROOM_BY_NAME if question.called else ROOM, 0
     for offer in offers:
         memory, known = offer.hit.memory, taken.get(offer.hit.memory.id)
         if misfits > _MOST_MISFITS:
@@ -100,7 +98,6 @@ def excerpts_of(
         closeness = None if offer.hit.vector is None else offer.hit.closeness
         new = _joined(known, new) if known else replace(new, closeness=closeness)
         cost = len(new.text) - (len(known.text) if known else 0)
-        cost = int(cost * _DOCUMENT_COST) if memory.role == "document" else cost
         if taken and (cost > room or (not known and len(taken) == MOST_EXCERPTS)):
             misfits += 1
             continue

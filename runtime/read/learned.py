@@ -7,10 +7,11 @@ from datetime import datetime
 from runtime.models.reader import TrainedReader
 from runtime.read.confidence import Signs, among_speakers, chance_of, signs
 from runtime.read.excerpts import Excerpt, Excerpts
-from runtime.read.finding import MOST_QUOTES, Finding, as_cited, oldest_first
+from runtime.read.finding import Finding, as_cited
 from runtime.read.operations import Answer, work_out
 from runtime.read.passes import Pass, read_again, read_once
 from runtime.read.periods import is_background, is_of_the_time, names_a_time
+from runtime.read.quotes import quotes_of
 from runtime.retrieve.coverage import Coverage
 from runtime.retrieve.statements import Statement
 from runtime.understand.question import Question
@@ -24,7 +25,6 @@ SURE = 0.8
 """A short answer needs a confidence of `gate_strictness` to this power."""
 SURER = 0.25
 """The same for a document, whose passage is a good reply, and for items of which one may be missed."""
-WORTH_A_QUOTE = -7.0
 _FAINT = -2.0
 """An operation takes as many marks as it needs, and no answer rests on one with lower odds."""
 _EASILY_SHORT = ("list", "count", "first", "last", "order")
@@ -93,7 +93,7 @@ class LearnedReading:
         if sure and (answer := work_out(operation, operands, self.question, self.now)):
             cited = as_cited(each.sentence for each in operands)
             return replace(found, answer=answer, evidence=cited, superseded=_superseded(read))
-        return replace(found, evidence=as_cited(_quotes(read, sure and operation == "quote")))
+        return replace(found, evidence=as_cited(quotes_of(read, only_marked=sure and operation == "quote")))
 
     def _disputed(self, found: Finding, lines: Sequence[Excerpt]) -> Finding | None:
         """A document and a remark that each give their own answer are both shown, and neither wins.
@@ -117,21 +117,6 @@ class LearnedReading:
         operands = (*one.operands, *other.operands)
         cited = as_cited(each.sentence for each in operands)
         return replace(found, answer=None, evidence=cited, operands=operands, superseded=(), disputed=True)
-
-
-def _quotes(read: Pass, only_marked: bool) -> list[Statement]:
-    """What was marked, then the likeliest sentence of other memories.
-
-    What bears on a request goes by that order, and all else by time.
-    """
-    chosen = read.taken
-    quotes = dict.fromkeys((each.excerpt, each.sentence) for each in chosen)
-    for each in () if only_marked else read.marked:
-        if each.odds > WORTH_A_QUOTE and all(each.excerpt is not excerpt for excerpt, _ in quotes):
-            quotes[each.excerpt, each.sentence] = None
-    if read.marking.operation == "advice":
-        return [sentence for _, sentence in quotes][: min(max(len(chosen), 3), MOST_QUOTES)]
-    return oldest_first(list(quotes)[:MOST_QUOTES])
 
 
 def _superseded(read: Pass) -> tuple[tuple[Statement, Statement], ...]:

@@ -1,7 +1,7 @@
 """Passes of the trained reader over some lines, with what it marked traced back to the memories."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from unicodedata import normalize
 
@@ -24,11 +24,13 @@ _HOPELESS, _SETTLED = 0.05, 0.9
 
 @dataclass(frozen=True)
 class Pass:
-    """`marked` is likeliest first, and goes on past what belongs to the answer."""
+    """`marked` is likeliest first, and goes on past what belongs to the answer. A second pass has the first
+    as `before`."""
 
     lines: Sequence[Excerpt]
     marking: Marking
     marked: Sequence[Operand]
+    before: "Pass | None" = None
 
     @cached_property
     def taken(self) -> Sequence[Operand]:
@@ -78,7 +80,7 @@ def read_again(reader: TrainedReader, asked: str, first: Pass) -> Pass:
     likely = list(dict.fromkeys(each.excerpt for each in first.marked))[:most]
     best = max(first.lines, key=lambda each: each.worth)
     lines = [each for each in first.lines if each in likely or each is best]
-    return first if len(lines) == len(first.lines) else read_once(reader, asked, lines)
+    return first if len(lines) == len(first.lines) else replace(read_once(reader, asked, lines), before=first)
 
 
 def _in_doubt(read: Pass) -> bool:
