@@ -2,12 +2,13 @@
 
 from runtime.read.excerpts import Excerpt
 from runtime.read.finding import MOST_QUOTES, oldest_first
-from runtime.read.passes import Pass
+from runtime.read.passes import SEVERAL, Pass
 from runtime.retrieve.statements import Statement
 
-WORTH_A_QUOTE = -4.2
-RECALL = 0.2
-"""The weight of a line's worth to recall, beside the reader's odds that it bears on the question."""
+WORTH_A_QUOTE, WORTH_ONE_OF_SEVERAL = -3.5, -5.5
+"""The reader's log odds that a line bears on the question. Among several items, a missed one costs more."""
+RECALL = 0.5
+"""The weight of a line's worth to recall, beside those odds, in the order of the lines."""
 _FEWEST_FOR_ADVICE = 3
 
 
@@ -18,15 +19,14 @@ def quotes_of(read: Pass, *, only_marked: bool) -> list[Statement]:
     """
     quotes = dict.fromkeys((each.excerpt, each.sentence) for each in read.taken)
     first = read.before or read
-    best = max(each.worth for each in first.lines)
-    odds = {
-        line: bearing + RECALL * (line.worth - best)
-        for line, bearing in zip(first.lines, first.marking.bearing, strict=False)
-        if line.evidence and not only_marked and all(line is not quoted for quoted, _ in quotes)
+    least = WORTH_ONE_OF_SEVERAL if read.marking.operation in SEVERAL else WORTH_A_QUOTE
+    others = {
+        line: odds + RECALL * line.worth
+        for line, odds in zip(first.lines, first.marking.bearing, strict=False)
+        if odds > least and line.evidence and all(line is not quoted for quoted, _ in quotes)
     }
-    for line in sorted(odds, key=lambda each: -odds[each]):
-        if odds[line] > WORTH_A_QUOTE:
-            quotes[line, _key_sentence(line, first)] = None
+    for line in () if only_marked else sorted(others, key=lambda each: -others[each]):
+        quotes[line, _key_sentence(line, first)] = None
     if read.marking.operation == "advice":
         return [sentence for _, sentence in quotes][
             : min(max(len(read.taken), _FEWEST_FOR_ADVICE), MOST_QUOTES)
