@@ -36,10 +36,10 @@ _TIMES_AN_EPOCH = {
 }
 _TIMES_AN_EPOCH |= {"first": 1.3, "last": 1.3, "order": 1.3, "yes": 1.15}
 """Variations make more of "none", and the rarer operations need more practice."""
-_TIMES_A_FAMILY = {"friends": 2}
+_TIMES_A_FAMILY = {"friends": 2, "pals": 2}
 _PUBLIC_SHARE = 0.05
 _REVISION_SHARE = 0.05
-_GENERATED_SHARE = 0.6
+_GENERATED_SHARE = 0.45
 _CROWDED_SHARE = 0.35
 _CROWDED_CHARACTERS = 1500
 
