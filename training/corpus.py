@@ -40,7 +40,8 @@ _TIMES_A_FAMILY = {"friends": 2, "pals": 2}
 _PUBLIC_SHARE = 0.05
 _REVISION_SHARE = 0.05
 _GENERATED_SHARE = 0.45
-_CROWDED_SHARE = 0.35
+_CROWDED_SHARE = 0.45
+_NEVER_TOLD_SHARE = 0.04
 _CROWDED_CHARACTERS = 1500
 
 
@@ -112,6 +113,8 @@ class Corpus:
     def _varied(self, example: Example, random: Random) -> Example:
         crowded = random.random() < _CROWDED_SHARE
         strangers = self.near_misses.draw(example.question, example.lines, 8 if crowded else 1, random)
+        if crowded and example.operation != "advice" and random.random() < _NEVER_TOLD_SHARE / _CROWDED_SHARE:
+            return replace(example, lines=tuple(random.sample(strangers, len(strangers)))).unanswerable()
         if not crowded and example.operation in _ONE_LINE_SUFFICES:
             example = self._shortened(example, random)
         example, roll = reworded(example, random), random.random()
