@@ -56,6 +56,12 @@ def _of_the_reader(first: Pass, last: Pass) -> dict[str, float]:
     marking, best = last.marking, last.taken[0]
     kind, place = _KINDS.get(marking.operation, "one"), last.lines.index(best.excerpt)
     later = [each for each in last.rivals if last.lines.index(each.excerpt) > place]
+    marked = [first.lines.index(each.excerpt) for each in last.taken]
+    unmarked = [
+        (_clipped(odds), line > max(marked))
+        for line, odds in enumerate(first.marking.bearing)
+        if line not in marked
+    ]
     return {
         marking.operation: 1.0,
         "grounds": _logit(marking.grounds),
@@ -75,6 +81,8 @@ def _of_the_reader(first: Pass, last: Pass) -> dict[str, float]:
         f"{kind}: in one line": float(len({each.excerpt for each in last.taken}) == 1),
         "bearing": _clipped(marking.bearing[place]),
         "bearing of the best line": _clipped(max(first.marking.bearing)),
+        f"{kind}: unmarked bearing": max((odds for odds, _ in unmarked), default=-_FAR),
+        f"{kind}: later bearing": max((odds for odds, after in unmarked if after), default=-_FAR),
     }
 
 
@@ -82,7 +90,9 @@ def _of_recall(lines: Sequence[Excerpt], read: Pass, question: Question, coverag
     """A second opinion: how well the marked lines meet the question, by their words and their vectors."""
     marked = [each.excerpt for each in read.taken]
     met, closeness = _met(marked, coverage), marked[0].closeness
+    later = lines[max(map(lines.index, marked)) + 1 :]
     return {
+        "met by a later line": max((coverage.share(each.terms) for each in later), default=0.0),
         "met": met,
         "all met": float(met > 0.95),
         "met by the best line": max(coverage.share(each.terms) for each in lines),

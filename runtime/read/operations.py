@@ -10,7 +10,7 @@ from itertools import pairwise
 from runtime.models.layout import Operation
 from runtime.read.operands import Operand
 from runtime.read.quantities import Quantity, quantities_of, quantity_in
-from runtime.read.timing import Moment, elapsed, time_marked, time_of_event
+from runtime.read.timing import Moment, elapsed, ends_marked, is_plainly_before, time_marked, time_of_event
 from runtime.understand.dates import dates_in, spell
 from runtime.understand.question import Question
 from vault.terms import terms
@@ -103,7 +103,8 @@ def _since(operands: Sequence[Operand], question: Question, now: datetime) -> An
 
 
 def _between(operands: Sequence[Operand], question: Question, now: datetime) -> Answer | None:
-    return _elapsed([time_marked(each, question.text, now) for each in operands], question)
+    ends = ends_marked(max(operands, key=lambda each: each.odds), question.text, now)
+    return _elapsed(ends or [time_marked(each, question.text, now) for each in operands], question)
 
 
 def _elapsed(moments: Sequence[Moment | None], question: Question) -> Answer | None:
@@ -115,16 +116,19 @@ def _elapsed(moments: Sequence[Moment | None], question: Question) -> Answer | N
 
 def _first(operands: Sequence[Operand], question: Question, now: datetime) -> Answer | None:
     events = _in_order(_offered(operands, question), now)
-    return Answer(events[0][0].text, _sequence(events)) if events else None
+    plain = len(events) > 1 and all(is_plainly_before(events[0][1], moment) for _, moment in events[1:])
+    return Answer(events[0][0].text, _sequence(events)) if plain else None
 
 
 def _last(operands: Sequence[Operand], question: Question, now: datetime) -> Answer | None:
-    events = _in_order(_offered(operands, question), now)
-    return Answer(events[-1][0].text, _sequence(events)) if events else None
+    events = _in_order(_offered(operands, question), now, latest=True)
+    plain = len(events) > 1 and all(is_plainly_before(moment, events[-1][1]) for _, moment in events[:-1])
+    return Answer(events[-1][0].text, _sequence(events)) if plain else None
 
 
 def _order(operands: Sequence[Operand], question: Question, now: datetime) -> Answer | None:
-    if not (events := _in_order(_offered(operands, question), now)):
+    events = _in_order(_offered(operands, question), now)
+    if len(events) < 2 or not all(is_plainly_before(one, other) for (_, one), (_, other) in pairwise(events)):
         return None
     if not (turn := _EITHER_WAY.search(question.text)):
         return Answer(", then ".join(each.text for each, _ in events), _sequence(events))
@@ -148,17 +152,15 @@ def _offered(operands: Sequence[Operand], question: Question) -> Sequence[Operan
     return named if " or " in question.text and len(named) > 1 else operands
 
 
-def _in_order(operands: Sequence[Operand], now: datetime) -> list[tuple[Operand, Moment]]:
-    """Nothing unless there are several, and the order of each two is plain."""
-    events = sorted(
-        ((each, time_of_event(each, now)) for each in operands if each.text), key=lambda pair: pair[1].day
+def _in_order(
+    operands: Sequence[Operand], now: datetime, *, latest: bool = False
+) -> list[tuple[Operand, Moment]]:
+    """An event told twice counts once: by a time that was named, or else its first or `latest` telling."""
+    told = sorted(
+        ((each, time_of_event(each, now)) for each in operands if each.text),
+        key=lambda pair: (not pair[1].undated, pair[1].day.timestamp() * (1 if latest else -1)),
     )
-    apart = all(
-        (later.day - sooner.day).total_seconds()
-        >= max(86400 * (max(sooner.vagueness, later.vagueness) - 1) / 2, 1)
-        for (_, sooner), (_, later) in pairwise(events)
-    )
-    return events if apart and len(events) > 1 else []
+    return sorted({_name(pair[0]): pair for pair in told}.values(), key=lambda pair: pair[1].day)
 
 
 def _sequence(events: Sequence[tuple[Operand, Moment]]) -> str:
@@ -166,7 +168,11 @@ def _sequence(events: Sequence[tuple[Operand, Moment]]) -> str:
 
 
 def _distinct(operands: Sequence[Operand]) -> list[Operand]:
-    return list({frozenset(terms(each.text)) or each.text: each for each in operands}.values())
+    return list({_name(each): each for each in operands}.values())
+
+
+def _name(operand: Operand) -> frozenset[str] | str:
+    return frozenset(terms(operand.text)) or operand.text
 
 
 _OPERATIONS: dict[Operation, Callable[[Sequence[Operand], Question, datetime], Answer | None]] = {

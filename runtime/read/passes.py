@@ -18,6 +18,7 @@ PAIRED = ("diff", "between")
 _FOCUS = 3
 """Lines for a second pass, and two more where several marks are wanted."""
 _UNACCENTED = {code: normalize("NFD", chr(code))[0] for code in range(0xC0, 0x250)}
+RECALL2 = 0.0
 _CLEAR_LEAD = 3.0
 _HOPELESS, _SETTLED = 0.05, 0.9
 
@@ -61,14 +62,19 @@ def how_many(operation: Operation, odds: Sequence[float]) -> int:
     return max(sum(each > 0 for each in odds), fewest)
 
 
-def read_once(reader: TrainedReader, asked: str, lines: Sequence[Excerpt]) -> Pass:
-    """One who types without accents has the lines read without them, letter for letter."""
+def read_once(reader: TrainedReader, asked: str, lines: Sequence[Excerpt], recall: float = 0.0) -> Pass:
+    """`recall` weighs a line's worth to recall beside the odds of its mark, where one mark is wanted.
+
+    One who types without accents has the lines read without them, letter for letter.
+    """
     texts = [each.text.translate(_UNACCENTED) if asked.isascii() else each.text for each in lines]
     marking = reader.read(asked, texts)
     marked = list(_operands(marking, lines))
     if marking.operation == "span" and "how many" in asked.lower():
         # The reader may waver between a stated figure and the things that it would count.
         marked = [each for each in marked if has_figure(each.text)] or marked
+    if marking.operation in ("span", "when"):
+        marked.sort(key=lambda each: -each.odds - recall * each.excerpt.worth)
     return Pass(lines, marking, marked)
 
 
@@ -80,7 +86,11 @@ def read_again(reader: TrainedReader, asked: str, first: Pass) -> Pass:
     likely = list(dict.fromkeys(each.excerpt for each in first.marked))[:most]
     best = max(first.lines, key=lambda each: each.worth)
     lines = [each for each in first.lines if each in likely or each is best]
-    return first if len(lines) == len(first.lines) else replace(read_once(reader, asked, lines), before=first)
+    return (
+        first
+        if len(lines) == len(first.lines)
+        else replace(read_once(reader, asked, lines, RECALL2), before=first)
+    )
 
 
 def _in_doubt(read: Pass) -> bool:
@@ -90,10 +100,12 @@ def _in_doubt(read: Pass) -> bool:
 
 
 def _operands(marking: Marking, lines: Sequence[Excerpt]) -> Iterator[Operand]:
-    """The same answer in another line is no rival to it, and the same figure no second operand."""
+    """The same answer in another line is no rival to it, and the same figure or date no second operand."""
     seen = set()
     for mark in marking.marks:
-        operand = operand_of(lines[mark.line], mark.start, mark.end, mark.odds)
-        if operand and (marking.operation not in ("span", "diff") or operand.text.lower() not in seen):
-            seen.add(operand.text.lower())
-            yield operand
+        if operand := operand_of(lines[mark.line], mark.start, mark.end, mark.odds):
+            text, day = operand.text.lower(), operand.sentence.memory.local.date()
+            key = {"span": text, "diff": text, "between": (text, day)}.get(marking.operation, mark)
+            if key not in seen:
+                seen.add(key)
+                yield operand

@@ -15,16 +15,21 @@ _LASTED = re.compile(
     re.IGNORECASE,
 )
 _SOON = timedelta(days=100)
+_TOLD_WITHIN_DAYS = 3
 
 
 @dataclass(frozen=True)
 class Moment:
-    """`day` is the likeliest of the `vagueness` days that the words allow. A `rough` one was counted back."""
+    """`day` is the likeliest of the `vagueness` days that the words allow. A `rough` one was counted back.
+
+    An `undated` one is just the day on which the event was told, which may be a little after it.
+    """
 
     day: datetime
     words: str
     vagueness: float = 1
     rough: bool = False
+    undated: bool = False
 
 
 def time_marked(operand: Operand, question: str, now: datetime) -> Moment | None:
@@ -41,6 +46,22 @@ def time_marked(operand: Operand, question: str, now: datetime) -> Moment | None
         or dates_in(f"in {operand.text}", said)
     )
     return _moment(found[0], said, now if past else None) if found else _counted_back(operand.text, said)
+
+
+def ends_marked(operand: Operand, question: str, now: datetime) -> list[Moment]:
+    """Both ends, where one mark holds a range: "from 11 July to 25 July"."""
+    said = operand.sentence.memory.local
+    found = [
+        _moment(each, said, now if _PAST.search(question) else None) for each in dates_in(operand.text, said)
+    ]
+    return found if len(found) == 2 and found[0].day < found[1].day else []
+
+
+def is_plainly_before(sooner: Moment, later: Moment) -> bool:
+    days = (max(sooner.vagueness, later.vagueness) - 1) / 2
+    if later.undated and not sooner.undated:
+        days = max(days, _TOLD_WITHIN_DAYS)
+    return later.day - sooner.day >= timedelta(days, 0 if days else 1)
 
 
 def time_of_event(operand: Operand, now: datetime) -> Moment:
@@ -82,7 +103,7 @@ def _counted(count: int, unit: str) -> str:
 
 
 def _day_said(said: datetime) -> Moment:
-    return Moment(said, spell(said))
+    return Moment(said, spell(said), undated=True)
 
 
 def _moment(mention: DateMention, said: datetime, not_after: datetime | None) -> Moment:

@@ -29,10 +29,12 @@ _NEAR_DAYS = {
 }
 _DIRECTIONS = {"last": -1, "this past": -1, "this": 0, "this coming": 1, "next": 1}
 _DAY = timedelta(days=1)
+_RECENT = timedelta(days=60)
 DAYS_IN = {"days": 1.0, "weeks": 7.0, "months": 30.44, "years": 365.25}
 
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.?"
 _ORDINAL = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
+_NTH = r"(?P<day>\d{1,2})(?:st|nd|rd|th)"
 _YEAR = r"(?P<year>(?:1[5-9]|2[01])\d\d)"
 _WEEKDAY = rf"(?P<weekday>{'|'.join(_WEEKDAYS)}|mon|tues?|weds?|thu|thurs?|fri)"
 _SEASON = rf"(?P<season>{'|'.join(_SEASONS)})"
@@ -176,12 +178,38 @@ def _counted_day(match: re.Match[str], today: datetime) -> datetime:
 
 
 def _slashed(match: re.Match[str], today: datetime) -> Resolved:
-    """Only where day and month cannot be mistaken for each other."""
-    month, day = sorted((int(match["one"]), int(match["other"])))
-    if month != day <= 12:
+    """Only where day and month cannot be mistaken: one is over 12, or just one reading is recent."""
+    one, other = int(match["one"]), int(match["other"])
+    days = {
+        datetime(
+            int(match["year"] or today.year - ((month, day) > (today.month, today.day))),
+            month,
+            day,
+            tzinfo=today.tzinfo,
+        )
+        for month, day in ((one, other), (other, one))
+        if month <= 12
+    }
+    if len(days) == 1:
+        return _day(*days)
+    sooner, later = sorted(days)
+    if (
+        match["year"]
+        or not _PAST_TENSE.search(match.string)
+        or not today - later < _RECENT < (today - sooner) / 2
+    ):
         raise ValueError(match[0])
-    year = int(match["year"] or today.year - ((month, day) > (today.month, today.day)))
-    return _day(datetime(year, month, day, tzinfo=today.tzinfo))
+    return _day(later)
+
+
+def _day_of_month(match: re.Match[str], today: datetime) -> Resolved:
+    """The nearest such day that fits the weekday, or without a weekday the tense."""
+    past, name = _PAST_TENSE.search(match.string), match.groupdict().get("weekday")
+    steps = sorted(range(-45, 46), key=abs) if name else range(0, -62, -1) if past else range(62)
+    for day in (today + step * _DAY for step in steps):
+        if day.day == int(match["day"]) and (not name or weekday(day)[:3] == name[:3].title()):
+            return _day(day)
+    raise ValueError(match[0])
 
 
 def _past_weekend(match: re.Match[str], today: datetime) -> Resolved:
@@ -241,7 +269,9 @@ _RULES = (
         rf"|(?<=early )|(?<=late )|(?<=mid[ -])){_MONTH}",
         _calendar_date,
     ),
-    _rule("/", rf"(?<=\bon )(?P<one>\d\d?)/(?P<other>\d\d?)(?:/{_YEAR})?", _slashed),
+    _rule("/", rf"(?:(?<=\bon )|(?<=\bon the ))(?P<one>\d\d?)/(?P<other>\d\d?)(?:/{_YEAR})?", _slashed),
+    _rule(digits, rf"(?:{_DIRECTION} |on )?{_WEEKDAY},? (?:the )?{_NTH}", _day_of_month, True),
+    _rule(digits, rf"on the {_NTH}(?=[.,;!?]|$| and| but| at| so)", _day_of_month, True),
     _rule(digits, rf"{_SEASON},? (?:of )?{_YEAR}", _season),
     _rule(digits, rf"(?:(?<=\bin )|(?<=\bof )|(?<=during )|(?<=since )){_YEAR}", _year),
     _rule(_NEAR_DAYS, rf"(?:the )?(?P<name>{'|'.join(_NEAR_DAYS)})", _near_day, True),

@@ -96,3 +96,29 @@ def test_a_span_is_whole_and_never_just_the_question_or_a_pronoun():
     assert worked_out("span", "The code is QX7-«4419»-ZK.")[0] == "QX7-4419-ZK"
     assert worked_out("span", marked("«I» am afraid of geese.", speaker="Hugo"))[0] == "Hugo"
     assert worked_out("span", "The «ferry» sails.", asked="What does the ferry do?") is None
+
+
+def test_one_mark_may_hold_both_ends_of_a_duration():
+    stay = marked("We have the hut from «April 2 to April 16».", MARCH_19)
+    assert worked_out("between", stay, asked="How long did we have the hut?")[0] == "2 weeks (14 days)"
+
+
+def test_only_the_first_need_stand_clear_of_the_rest():
+    events = marked("I met «Ana».", MARCH_5), marked("I met «Bo».", MARCH_19), marked("I met «Cy».", MARCH_19)
+    assert worked_out("first", *events)[0] == "Ana"
+    assert worked_out("last", *events) is worked_out("order", *events) is None
+
+
+def test_an_event_told_twice_goes_by_the_time_that_was_named():
+    events = (
+        marked("I bought the «desk» last year.", MARCH_5),
+        marked("I bought a «lamp» a month ago.", MARCH_5),
+        marked("I love that «desk».", MARCH_19),
+    )
+    assert worked_out("order", *events)[0] == "desk, then lamp"
+    assert worked_out("first", events[0], events[2]) is None
+
+
+def test_what_is_told_without_a_time_may_have_come_before_yesterday():
+    events = marked("I went to a «fair» yesterday.", MARCH_5), marked("I take «Greek lessons».", MARCH_5)
+    assert worked_out("first", *events) is None

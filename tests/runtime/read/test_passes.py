@@ -25,3 +25,8 @@ def test_a_stated_count_is_a_figure(asked, answer):
 def test_a_figure_told_twice_is_one_side_of_a_difference():
     texts = "The coat was «80».", "That coat cost «80».", "The scarf was «15»."
     assert taken("diff", "How much dearer was the coat?", *texts) == ["80", "15"]
+
+
+def test_a_date_told_twice_is_one_end_of_a_duration():
+    texts = "The walk was on «7 March».", "I walked on «7 March».", "The swim was on «2 April»."
+    assert taken("between", "How long from the walk to the swim?", *texts) == ["7 March", "2 April"]

@@ -31,13 +31,30 @@ SAID = datetime(2024, 3, 13, 9, tzinfo=UTC)  # a Wednesday
         ("last summer", "summer 2023"),
         ("on May 3rd, 2021", "3 May 2021"),
         ("2021-05-03", "3 May 2021"),
+        ("she came home on Friday the 1st", "1 March 2024"),
+        ("it opens Tuesday the 2nd", "2 April 2024"),
+        ("we moved on the 28th.", "28 February 2024"),
+        ("we move on the 28th.", "28 March 2024"),
+        ("we met on 2/15", "15 February 2024"),
+        ("we signed on 3/8", "8 March 2024"),
     ],
 )
 def test_a_date_resolves_against_when_it_was_said(text, absolute):
     assert [each.absolute for each in dates_in(text, SAID)] == [absolute]
 
 
-@pytest.mark.parametrize("text", ["I may go", "the last week of term", "room 2019", "1,000 marchers"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I may go",
+        "the last week of term",
+        "room 2019",
+        "1,000 marchers",
+        "on the 3rd floor",
+        "we sign on 3/8",
+        "we signed on 3/2",
+    ],
+)
 def test_no_date(text):
     assert period_in(text, SAID) is None
 
