@@ -34,9 +34,11 @@ class Network:
     def __init__(self, checkpoint: Checkpoint, head: "GraphHead", threads: int) -> None:
         options = onnxruntime.SessionOptions()
         self._threads = threads or min(CORES.count, 4)
-        # The reader's one long pass is most of a turn, so idle cores help with it, without spinning.
+        # The reader's one long pass is most of a turn, so idle cores help with it. They spin just long enough
+        # to bridge two operators, and never between calls.
         options.intra_op_num_threads = self._threads if head == "trained" else 1
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.add_session_config_entry("session.intra_op.spin_duration_us", "50")
+        options.add_session_config_entry("session.force_spinning_stop", "1")
         options.inter_op_num_threads = 1
         # Higher levels fuse Add and LayerNormalization into a slower kernel.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC

@@ -20,6 +20,7 @@ SURE = 0.7
 IN_DOUBT = 0.25
 """Well below a half, since a fact that is lost costs more than a question that is kept."""
 
+_NEGLIGIBLE = 0.03
 _NOT_AGAINST = 0.15
 _SURE_BY_WORDING = 0.85
 _SHORT_TURN = 240
@@ -63,6 +64,8 @@ def as_question(text: str) -> Utterance:
 def split_turn(text: str, models: Models) -> Utterance:
     """Only the first sentence and the last few can ask. What lies between is told, or pasted."""
     sentences = [text[slice(*span)] for span in sentence_spans(text)]
+    if len(sentences) == 1 and _is_a_bare_lookup(sentences[0]):
+        return Utterance("", sentences[0])
     judged = [n for n in range(len(sentences)) if n == 0 or n >= len(sentences) - _LAST_SENTENCES]
     opening = text.strip()[:_SHORT_TURN]
     texts = list(dict.fromkeys([opening, *(sentences[n][-_LONGEST_QUESTION:] for n in judged)]))
@@ -80,6 +83,13 @@ def split_turn(text: str, models: Models) -> Utterance:
         request=any(_chance(acts[n], "request", "request-tell") > 0.5 for n in asking),
         voice=voice,
     )
+
+
+def _is_a_bare_lookup(sentence: str) -> bool:
+    """The wording leaves no doubt about most questions, which spares them a pass of the reader."""
+    if not sentence.endswith("?") or chance_that("looks_up", sentence) < 1 - _NEGLIGIBLE:
+        return False
+    return all(chance_that(trait, sentence) < _NEGLIGIBLE for trait in ("grants", "private", "retract"))
 
 
 def _acts(texts: Sequence[str], models: Models) -> list[Chances]:

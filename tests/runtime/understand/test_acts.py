@@ -38,6 +38,14 @@ def test_tells(split, text):
     assert (split(text).asks, split(text).tells) == ("", text)
 
 
+def test_only_a_bare_lookup_is_spared_the_reader(real_models, monkeypatch):
+    read, acts = [], real_models.trained.acts
+    monkeypatch.setattr(real_models.trained, "acts", lambda texts: read.extend(texts) or acts(texts))
+    bare, telling = "What is my dog called?", "What can I cook for my son, who is allergic to nuts?"
+    assert [split_turn(text, real_models).keeps for text in (bare, telling)] == [False, True]
+    assert read == [telling]
+
+
 def test_tells_and_asks(split):
     utterance = split("I bought a lathe. Where is my drill?")
     assert (utterance.tells, utterance.asks) == ("I bought a lathe.", "Where is my drill?")
