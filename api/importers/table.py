@@ -124,7 +124,8 @@ def _groups(row: TableRow, below: Sequence[TableRow]) -> bool:
         return False
     is_full = all(names.cells) and len(names.cells) >= len(row.cells) and names.line == row.line + 1
     are_units = all(_UNIT.fullmatch(cell) for cell in names.cells[1:]) and "" not in row.cells[1:]
-    return is_full and not are_units and _is_labels(row) and _is_labels(names) and not _is_labels(below[1])
+    under_gaps = [cell for group, cell in zip_longest(row.cells, below[1].cells, fillvalue="") if not group]
+    return is_full and not are_units and _is_labels(row) and _is_labels(names) and not are_labels(under_gaps)
 
 
 def _under_groups(groups: TableRow, names: TableRow) -> TableRow:

@@ -30,7 +30,7 @@ class TurnSettings(Settings):
 
     reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
     """Hub name or folder of the cross-encoder, or `none`. It orders the passages of documents, and picks the
-    quotes where `reader` is not the default."""
+    quotes for keywords, or where `reader` is not the default."""
 
     reader: str = "deepset/tinyroberta-squad2"
     """Hub name or folder of the reader. The default's weights get Fieldwalk's training added; any other SQuAD

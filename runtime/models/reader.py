@@ -19,6 +19,9 @@ class TrainedReader:
         laid = lay_out(self._network.tokenizer, question, lines)
         return decode(laid, self._network.map(self._run, [laid])[0])
 
+    def fits(self, question: str, lines: Sequence[str]) -> bool:
+        return len(lay_out(self._network.tokenizer, question, lines).ids) < layout.WINDOW
+
     def acts(self, texts: Sequence[str]) -> list[dict[Act, float]]:
         """For each text, the chance of each thing that it may do."""
         return self._network.map(self._act, texts)

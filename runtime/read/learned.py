@@ -45,7 +45,7 @@ class LearnedReading:
     """What the best passage of a document adds to the log odds of grounds."""
 
     def find(self, excerpts: Excerpts) -> Finding:
-        question = self.question
+        question, excerpts = self.question, self._within_the_window(excerpts)
         dated = names_a_time(question)
         wording = question.timeless if dated and is_background(question) else question.asked
         read, seen = self._read(excerpts.lines, wording)
@@ -55,6 +55,15 @@ class LearnedReading:
             if found.reason or any(each.excerpt not in timely for each in read.operands):
                 return self._find_again(timely, excerpts.partial) or self._out_of_time(read, seen)
         return self._disputed(found, excerpts.lines) or found
+
+    def _within_the_window(self, excerpts: Excerpts) -> Excerpts:
+        """Figures and codes take many tokens. The window would cut the newest lines; the least worthy go."""
+        lines = list(excerpts.lines)
+        while len(lines) > 1 and not self.reader.fits(self.question.asked, [each.text for each in lines]):
+            lines.remove(min(lines, key=lambda each: each.worth))
+        return replace(
+            excerpts, lines=tuple(lines), partial=excerpts.partial or len(lines) < len(excerpts.lines)
+        )
 
     def _find_again(self, timely: Sequence[Excerpt], partial: bool) -> Finding | None:
         found = self._conclude(*self._read(timely, self.question.timeless), partial) if timely else None

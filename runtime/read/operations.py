@@ -10,8 +10,17 @@ from itertools import pairwise
 from runtime.models.layout import Operation
 from runtime.read.operands import Operand
 from runtime.read.quantities import Quantity, quantities_of, quantity_in
-from runtime.read.timing import Moment, elapsed, ends_marked, is_plainly_before, time_marked, time_of_event
-from runtime.understand.dates import dates_in, spell
+from runtime.read.timing import (
+    Moment,
+    dates_marked,
+    elapsed,
+    ends_marked,
+    is_plainly_before,
+    time_marked,
+    time_of_event,
+)
+from runtime.understand.calendar import spell
+from runtime.understand.dates import dates_in
 from runtime.understand.question import Question
 from vault.terms import terms
 
@@ -19,6 +28,7 @@ _SELF = re.compile(r"(?:i|me|we|myself)(?: am|'m)?$", re.IGNORECASE)
 _EITHER_WAY = re.compile(
     r"\b(?:before or after|after or before|earlier or later|later or earlier)\b", re.IGNORECASE
 )
+_TITLED_DATE = re.compile(r"\b(?:To(?:day|morrow|night)|Yesterday|Night|Week|Year|Ago)")
 _WEEKDAY = re.compile(r"(?:on )?(\w+day)$(?<!yesterday)(?<!today)", re.IGNORECASE)
 
 
@@ -46,11 +56,18 @@ def _span(operands: Sequence[Operand], question: Question, now: datetime) -> Ans
     own = set(terms(operand.text))
     if not operand.text or (own and own <= set(question.terms) and " or " not in question.text):
         return None
-    text = operand.text
-    for each in reversed(dates_in(text, memory.local) if memory.role == "user" else []):
-        if each.relative and not _WEEKDAY.match(text[each.start : each.end]):
-            text = text[: each.start] + each.absolute + text[each.end :]
+    text, (start, end) = operand.text, operand.span or (0, 0)
+    for each in reversed(dates_marked(operand) if memory.role == "user" else []):
+        first = max(each.start, start)
+        words = operand.sentence.text[first : each.end]
+        if each.relative and each.end <= end and not (_WEEKDAY.match(words) or _is_a_title(words, first)):
+            text = text[: first - start] + each.absolute + text[each.end - start :]
     return Answer(text)
+
+
+def _is_a_title(words: str, place: int) -> bool:
+    """As in "Edge of Tomorrow"."""
+    return bool(_TITLED_DATE.search(words, 0 if place else 1)) and not words.isupper()
 
 
 def _list(operands: Sequence[Operand], question: Question, now: datetime) -> Answer | None:
@@ -60,7 +77,8 @@ def _list(operands: Sequence[Operand], question: Question, now: datetime) -> Ans
 
 def _count(operands: Sequence[Operand], question: Question, now: datetime) -> Answer | None:
     """A thing that is itself several ("two cats") would be counted as one."""
-    quantities = (quantity_in(each.text.split(" ")[0]) for each in operands if each.text.endswith("s"))
+    openings = (each.text.split(" ")[0] for each in operands if " " in each.text)
+    quantities = (quantity_in(word) for word in openings if "-" not in word)
     if any(each and each.value > 1 for each in quantities) or any(each.text.isdigit() for each in operands):
         return None
     return Answer(
@@ -103,8 +121,7 @@ def _since(operands: Sequence[Operand], question: Question, now: datetime) -> An
 
 
 def _between(operands: Sequence[Operand], question: Question, now: datetime) -> Answer | None:
-    ends = ends_marked(max(operands, key=lambda each: each.odds), question.text, now)
-    return _elapsed(ends or [time_marked(each, question.text, now) for each in operands], question)
+    return _elapsed(ends_marked(operands, question.text, now), question)
 
 
 def _elapsed(moments: Sequence[Moment | None], question: Question) -> Answer | None:
@@ -121,9 +138,17 @@ def _first(operands: Sequence[Operand], question: Question, now: datetime) -> An
 
 
 def _last(operands: Sequence[Operand], question: Question, now: datetime) -> Answer | None:
-    events = _in_order(_offered(operands, question), now, latest=True)
-    plain = len(events) > 1 and all(is_plainly_before(moment, events[-1][1]) for _, moment in events[:-1])
-    return Answer(events[-1][0].text, _sequence(events)) if plain else None
+    """A rival that is told again, without a time, may have happened again."""
+    offered = [each for each in _offered(operands, question) if each.text]
+    if len(events := _in_order(offered, now, latest=True)) < 2:
+        return None
+    last, moment = events[-1]
+    rivals = (time_of_event(each, now) for each in offered if _name(each) != _name(last))
+    return (
+        Answer(last.text, _sequence(events))
+        if all(is_plainly_before(each, moment) for each in rivals)
+        else None
+    )
 
 
 def _order(operands: Sequence[Operand], question: Question, now: datetime) -> Answer | None:

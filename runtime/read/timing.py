@@ -1,12 +1,15 @@
 """When a marked event happened, and how long lies between two."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from runtime.read.operands import Operand
 from runtime.read.quantities import Quantity, quantity_in
-from runtime.understand.dates import DAYS_IN, DateMention, dates_in, spell
+from runtime.understand.calendar import DAYS_IN, spell
+from runtime.understand.dates import DateMention, dates_in
+from runtime.understand.tense import tense_at
 
 _ASKED_UNIT = re.compile(r"\bhow many (?:\w+ )?(days|weeks|months|years)\b", re.IGNORECASE)
 _PAST = re.compile(r"\b(?:did|was|were|had|have|has|ago|since|passed|came|happened)\b", re.IGNORECASE)
@@ -30,6 +33,7 @@ class Moment:
     vagueness: float = 1
     rough: bool = False
     undated: bool = False
+    yearless: bool = False
 
 
 def time_marked(operand: Operand, question: str, now: datetime) -> Moment | None:
@@ -38,23 +42,30 @@ def time_marked(operand: Operand, question: str, now: datetime) -> Moment | None
     if operand.span is None:
         named = [each for each in dates_in(operand.sentence.text, said) if each.relative]
         return _moment(named[0], said, None) if len(named) == 1 else _day_said(said)
-    start, end = operand.span
-    found = [each for each in dates_in(operand.sentence.text, said) if each.start < end and start < each.end]
-    found = (
-        found
-        or dates_in(f"{'was' if past else 'is'} on {operand.text}", said)
-        or dates_in(f"in {operand.text}", said)
-    )
+    found = dates_marked(operand)
+    if not found and tense_at(operand.sentence.text, operand.span[0]) != "unclear":
+        found = dates_in(f"{'was' if past else 'is'} on {operand.text}", said)
+    found = found or dates_in(f"in {operand.text}", said)
     return _moment(found[0], said, now if past else None) if found else _counted_back(operand.text, said)
 
 
-def ends_marked(operand: Operand, question: str, now: datetime) -> list[Moment]:
-    """Both ends, where one mark holds a range: "from 11 July to 25 July"."""
-    said = operand.sentence.memory.local
-    found = [
-        _moment(each, said, now if _PAST.search(question) else None) for each in dates_in(operand.text, said)
-    ]
-    return found if len(found) == 2 and found[0].day < found[1].day else []
+def ends_marked(operands: Sequence[Operand], question: str, now: datetime) -> list[Moment | None]:
+    """The two ends of a duration. One mark may hold both: "from 11 July to 25 July"."""
+    best = max(operands, key=lambda each: each.odds)
+    said, not_after = best.sentence.memory.local, now if _PAST.search(question) else None
+    ends: list[Moment | None] = [_moment(each, said, not_after) for each in dates_marked(best)]
+    if len(ends) != 2:
+        ends = [time_marked(each, question, now) for each in operands]
+        if len({(each.sentence.memory.id, each.sentence.start) for each in operands}) > 1:
+            return ends
+    return _as_range(*ends) if len(ends) == 2 else ends
+
+
+def dates_marked(operand: Operand) -> list[DateMention]:
+    """Read within their sentence, whose tense says which Friday is meant."""
+    start, end = operand.span or (0, 0)
+    found = dates_in(operand.sentence.text, operand.sentence.memory.local)
+    return [each for each in found if each.start < end and start < each.end]
 
 
 def is_plainly_before(sooner: Moment, later: Moment) -> bool:
@@ -111,14 +122,28 @@ def _moment(mention: DateMention, said: datetime, not_after: datetime | None) ->
     start, length = mention.period.start, mention.period.end - mention.period.start
     if mention.counted:
         return Moment(mention.counted, mention.absolute, rough=length.days > 1)
-    moment = Moment(start + length / 2, mention.absolute, length.days)
-    if mention.yearless and (start.month, start.day) != (2, 29):
+    yearless = mention.yearless and (start.month, start.day) != (2, 29)
+    moment = Moment(start + length / 2, mention.absolute, length.days, yearless=yearless)
+    if yearless:
         later = start.replace(year=start.year + 1)
         if later - said < (_SOON if not_after else 3 * _SOON) and later <= (not_after or later):
-            return replace(
-                moment, day=later + length / 2, words=moment.words.replace(str(start.year), str(later.year))
-            )
+            return _in_year(moment, later.year)
     return moment
+
+
+def _in_year(moment: Moment, year: int) -> Moment:
+    words = moment.words.replace(str(moment.day.year), str(year))
+    return replace(moment, day=moment.day.replace(year=year), words=words)
+
+
+def _as_range(start: Moment | None, end: Moment | None) -> list[Moment | None]:
+    """In one sentence, a date without a year takes the one that makes the shortest range."""
+    if start and end and (start.yearless or end.yearless):
+        fixed, loose = (start, end) if end.yearless else (end, start)
+        choices = (_in_year(loose, fixed.day.year + step) for step in (-1, 0, 1))
+        after = [each for each in choices if (each.day >= fixed.day) == (loose is end)]
+        return [fixed, min(after, key=lambda each: abs(each.day - fixed.day))]
+    return [start, end]
 
 
 def _counted_back(text: str, said: datetime) -> Moment | None:

@@ -6,7 +6,7 @@ from runtime.read.finding import Finding
 from runtime.retrieve.gate import Reason
 from runtime.retrieve.origin import headings, origin
 from runtime.retrieve.statements import Statement
-from runtime.understand.dates import spell
+from runtime.understand.calendar import spell
 from runtime.understand.question import Question
 from runtime.understand.reference import open_pronoun
 from vault.records import Memory

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from runtime.retrieve.origin import headings, origin
 from runtime.retrieve.tokens import estimate_tokens
-from runtime.understand.dates import dates_in, spell, weekday
+from runtime.understand.calendar import spell, weekday
+from runtime.understand.dates import dates_in
 from vault.field import Span
 from vault.records import Memory
 
@@ -28,7 +29,7 @@ _UNFIT_FOR_A_LABEL = re.compile(r"[\s\[\]<>\x00-\x1f\x7f-\x9f]+")
 _LONGEST_SOURCE = 120
 _SPOKEN = ("user", "assistant")
 # Most quotes name no relative date, and this is far cheaper than looking for every kind of date.
-_RELATIVE = re.compile(r"day|morrow|week|month|year|(?:last|this|next) |on (?:tues|thurs|fri)")
+_RELATIVE = re.compile(r"day|morrow|week|month|year|(?:last|this|next) |on (?:tues|thurs|fri|the \d)")
 
 
 class Line(NamedTuple):

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from runtime.understand.dates import DateMention, Period, dates_in, period_in
+from runtime.understand.calendar import Period
+from runtime.understand.dates import DateMention, dates_in, period_in
 from runtime.understand.lexicon import any_of, word_set
 from runtime.understand.names import WORD, names_in
 from runtime.understand.phrasing import LIGHT_TERMS, is_english, plain

@@ -117,3 +117,9 @@ def test_a_title_may_stand_over_the_last_column():
 )
 def test_a_table_inside_a_document_finds_its_header(grid, text):
     assert texts(docx(grid), "a.docx")[-1] == text
+
+
+@pytest.mark.parametrize("header", [("Room", "Contact", "Contact"), ("Room", "Contact", "")])
+def test_a_repeated_or_blank_name_does_not_make_the_first_row_a_header(header):
+    text = texts(docx([header, ("Lobby", "Ann", "Bo"), ("101", "Cy", "Di")]), "a.docx")[-1]
+    assert text.startswith("Room: Lobby; Contact: Ann")

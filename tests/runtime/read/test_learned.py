@@ -55,6 +55,12 @@ def test_after_forty_changes_the_newest_holds_and_the_first_is_never_mistaken():
     assert len(runtime.journal.history("default", first.id)) == 41
 
 
+def test_lines_of_many_tokens_do_not_push_the_newest_out_of_the_window():
+    codes = " ".join(f"Q{n}-7Z{n}/X9" for n in range(6))
+    runtime = told(*(f"Parcel {n} for the locker: {codes}" for n in range(16)), "My locker number is 4471.")
+    assert runtime.chat("What is my locker number?").answer == "4471"
+
+
 def test_a_value_that_a_shared_space_has_changed_is_not_served():
     runtime = runtime_with(real=True, profile="recommended")
     for number, text in enumerate(

@@ -1,9 +1,11 @@
+import re
 from datetime import UTC, datetime
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from runtime.read.operands import operand_of
 from tests.support.marked import marked, worked_out
 
 MARCH_5, MARCH_19 = datetime(2025, 3, 5, 9, tzinfo=UTC), datetime(2025, 3, 19, 9, tzinfo=UTC)
@@ -33,6 +35,13 @@ def test_a_total_shows_its_working(parts, answer):
         ["I spent «a fortune».", "And «$3»."],
         ["I ran it in «3:45».", "Then «20»."],
         ["It was «900»."],
+        ["It was «$20».", "And «500» pesos."],
+        ["Add «3 tsp».", "And «2 cups»."],
+        ["I ran a «5k».", "Then «10 km»."],
+        ["We raised «$1.2m».", "Then «$300k»."],
+        ["It took «three quarters of an hour».", "Then «2 hours»."],
+        ["I bought «two dozen».", "Then «6»."],
+        ["It was minus «5».", "Then «10»."],
     ],
 )
 @pytest.mark.parametrize("operation", ["sum", "diff"])
@@ -51,6 +60,7 @@ def test_sums_and_differences_are_exact(one, other):
 def test_a_count_names_what_it_counted_and_never_takes_several_for_one():
     assert worked_out("count", "«Room 14» is east.", "So is «Room 19».") == ("2", "Room 14, Room 19")
     assert worked_out("count", "I have «two cats».", "And «a dog».") is None
+    assert worked_out("count", "I have «two children».", "And «a baby».") is None
 
 
 @pytest.mark.parametrize(
@@ -61,6 +71,9 @@ def test_a_count_names_what_it_counted_and_never_takes_several_for_one():
         ("I adopted a rabbit.", "5 March 2025"),
         ("The ferry sails «at dusk».", "at dusk"),
         ("The wedding is on «14 June».", "14 June"),
+        ("I paid the rent «on the 3rd».", "3 March 2025"),
+        ("I swam «this Monday».", "3 March 2025"),
+        ("I booked a table for dinner on «Friday».", "Friday"),
     ],
 )
 def test_a_date_is_worked_out_from_when_it_was_said(said, answer):
@@ -122,3 +135,30 @@ def test_an_event_told_twice_goes_by_the_time_that_was_named():
 def test_what_is_told_without_a_time_may_have_come_before_yesterday():
     events = marked("I went to a «fair» yesterday.", MARCH_5), marked("I take «Greek lessons».", MARCH_5)
     assert worked_out("first", *events) is None
+
+
+@pytest.mark.parametrize(
+    ("said", "days"),
+    [
+        ("I was away from «3 March» to «10 March 2023».", 7),
+        ("I was away from «28 December 2022» to «3 January».", 6),
+        ("I am off from «11 March» to «25 March».", 14),
+    ],
+)
+def test_a_range_gives_its_year_to_the_end_that_has_none(said, days):
+    whole = marked(said.replace("«", "").replace("»", ""), MARCH_19)
+    spans = (re.search(each, whole.sentence.text).span() for each in re.findall("«(.*?)»", said))
+    start, end = (operand_of(whole.excerpt, *span, 1.0) for span in spans)
+    assert worked_out("between", start, end, asked="How many days have I had off?")[0] == f"{days} days"
+
+
+def test_a_title_or_a_length_of_time_is_no_date():
+    assert worked_out("span", "I watched «Edge of Tomorrow».")[0] == "Edge of Tomorrow"
+    assert worked_out("span", "I began «two weeks» ago.")[0] == "two weeks"
+
+
+def test_what_is_told_again_may_have_happened_again():
+    earlier = MARCH_5.replace(month=2)
+    events = marked("«Yoga» yesterday.", earlier), marked("«Tennis» yesterday.", MARCH_5)
+    assert worked_out("last", *events)[0] == "Tennis"
+    assert worked_out("last", *events, marked("Just back from «yoga».", MARCH_19)) is None

@@ -1,0 +1,32 @@
+"""Whether "on Friday" lies before or after the day on which it is said."""
+
+import re
+from typing import Literal
+
+from runtime.understand.lexicon import any_of
+
+Tense = Literal["past", "to come", "unclear"]
+
+_SENTENCE_END = re.compile(r"[.!?;\n]\s")
+_PAST = rf"(?:\w{{2,}}[^e\s]ed|{any_of('irregular_pasts')})\b"
+_VERB = re.compile(
+    rf"(?P<ahead>(?:\b(?:am|is|are|im|be)|['’](?:m|re)|(?<=\bit)['’]s) (?:\w+ly |so |very |all )?"
+    rf"(?:{_PAST}|\w+ing\b)"
+    r"|(?:\bwill|['’]ll|\bgonna)\b|\bis $)"
+    rf"|(?P<arranged>\b{any_of('arranging_pasts')}\b(?=.* (?:for|to)\b))|\b{_PAST}",
+    re.IGNORECASE,
+)
+_REACH = 300
+
+
+def tense_at(text: str, place: int) -> Tense:
+    """By the last verb of its sentence before `place`, or else the first after it.
+
+    "Booked a table for Friday" is unclear: the day may be that of the booking, or of the meal.
+    """
+    before = _SENTENCE_END.split(text[max(place - _REACH, 0) : place])[-1]
+    after = _SENTENCE_END.split(text[place : place + _REACH])[0]
+    verbs = [*_VERB.finditer(before)][-1:] or [*_VERB.finditer(after)][:1]
+    if not verbs or verbs[0]["ahead"]:
+        return "to come"
+    return "unclear" if verbs[0]["arranged"] else "past"
