@@ -43,7 +43,7 @@ LINE = COLUMNS
 """One more column: the log odds, as judged halfway up, that the token's line holds a mark."""
 
 SIFTED_AFTER = 3
-SIFT_MARGIN = 4.0
+SIFT_MARGIN = 3.5
 ALWAYS_KEPT = 56
 DROPPED = -30.0
 """The layers after `SIFTED_AFTER` see only the lines whose odds are within `SIFT_MARGIN` of the best, and

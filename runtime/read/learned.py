@@ -25,8 +25,8 @@ SURE = 0.8
 """A short answer needs a confidence of `gate_strictness` to this power."""
 SURER = 0.25
 """The same for a document, whose passage is a good reply, and for items of which one may be missed."""
-RECALL_BY_NAME = 0.8
-RECALL1 = 0.0
+RECALL_BY_NAME = 0.5
+"""The weight of a line's worth to recall beside the reader's odds, where a question names a speaker."""
 _FAINT = -2.0
 """An operation takes as many marks as it needs, and no answer rests on one with lower odds."""
 _EASILY_SHORT = ("list", "count", "first", "last", "order")
@@ -79,7 +79,7 @@ class LearnedReading:
     def _read(self, lines: Sequence[Excerpt], wording: str) -> tuple[Pass, Signs]:
         """A question about one of several speakers gets one pass: the others' lines tell whose a fact is."""
         by_name = among_speakers(self.question, lines)
-        first = read_once(self.reader, wording, lines, RECALL_BY_NAME if by_name else RECALL1)
+        first = read_once(self.reader, wording, lines, RECALL_BY_NAME if by_name else 0.0)
         last = first if by_name else read_again(self.reader, wording, first)
         return last, signs(first, last, self.question, self.coverage) if last.taken else {}
 

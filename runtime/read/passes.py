@@ -18,7 +18,6 @@ PAIRED = ("diff", "between")
 _FOCUS = 3
 """Lines for a second pass, and two more where several marks are wanted."""
 _UNACCENTED = {code: normalize("NFD", chr(code))[0] for code in range(0xC0, 0x250)}
-RECALL2 = 0.0
 _CLEAR_LEAD = 3.0
 _HOPELESS, _SETTLED = 0.05, 0.9
 
@@ -89,7 +88,7 @@ def read_again(reader: TrainedReader, asked: str, first: Pass) -> Pass:
     return (
         first
         if len(lines) == len(first.lines)
-        else replace(read_once(reader, asked, lines, RECALL2), before=first)
+        else replace(read_once(reader, asked, lines), before=first)
     )
 
 
