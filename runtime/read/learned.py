@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from runtime.models.layout import Operation
 from runtime.models.reader import TrainedReader
 from runtime.read.confidence import Signs, among_speakers, chance_of, signs
 from runtime.read.excerpts import Excerpt, Excerpts
@@ -17,11 +18,11 @@ from runtime.retrieve.statements import Statement
 from runtime.understand.question import Question
 from vault.terms import terms
 
-GROUNDS = 0.62
+GROUNDS = 0.7
 """The chance of any grounds must reach `gate_strictness` to this power."""
 GROUNDS_IN_A_DOCUMENT = 0.1
 """A share of `gate_strictness`. A passage that does not help costs less than a refusal."""
-SURE = 0.8
+SURE = 1.25
 """A short answer needs a confidence of `gate_strictness` to this power."""
 SURER = 0.25
 """The same for a document, whose passage is a good reply, and for items of which one may be missed."""
@@ -29,8 +30,8 @@ RECALL_BY_NAME = 0.5
 """The weight of a line's worth to recall beside the reader's odds, where a question names a speaker."""
 _FAINT = -2.0
 """An operation takes as many marks as it needs, and no answer rests on one with lower odds."""
-_EASILY_SHORT = ("list", "count", "first", "last", "order")
-_NEEDS_ALL = (*_EASILY_SHORT, "sum")
+_COMPARING = ("first", "last", "order")
+_NEEDS_ALL = ("list", "count", "sum", *_COMPARING)
 _OF_A_TIME = ("span", "list", "count", "sum", "yes", "no")
 
 
@@ -100,12 +101,18 @@ class LearnedReading:
             signs=seen,
         )
         complete = not (partial and operation in _NEEDS_ALL) and read.taken[-1].odds > _FAINT
-        bar = self.strictness ** (SURER if in_a_document or operation in _EASILY_SHORT else SURE)
+        bar = self.strictness ** (SURER if in_a_document or self._may_miss_an_item(operation) else SURE)
         sure = may_answer and complete and confidence >= bar
         if sure and (answer := work_out(operation, operands, self.question, self.now)):
             cited = as_cited(each.sentence for each in operands)
             return replace(found, answer=answer, evidence=cited, superseded=_superseded(read))
         return replace(found, evidence=as_cited(quotes_of(read, only_marked=sure and operation == "quote")))
+
+    def _may_miss_an_item(self, operation: Operation) -> bool:
+        """Asked "this or that?", the question itself names them all."""
+        return operation in ("list", "count") or (
+            operation in _COMPARING and " or " not in self.question.text
+        )
 
     def _disputed(self, found: Finding, lines: Sequence[Excerpt]) -> Finding | None:
         """A document and a remark that each give their own answer are both shown, and neither wins.

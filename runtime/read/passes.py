@@ -85,11 +85,7 @@ def read_again(reader: TrainedReader, asked: str, first: Pass) -> Pass:
     likely = list(dict.fromkeys(each.excerpt for each in first.marked))[:most]
     best = max(first.lines, key=lambda each: each.worth)
     lines = [each for each in first.lines if each in likely or each is best]
-    return (
-        first
-        if len(lines) == len(first.lines)
-        else replace(read_once(reader, asked, lines), before=first)
-    )
+    return first if len(lines) == len(first.lines) else replace(read_once(reader, asked, lines), before=first)
 
 
 def _in_doubt(read: Pass) -> bool:

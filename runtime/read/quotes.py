@@ -5,7 +5,7 @@ from runtime.read.finding import MOST_QUOTES, oldest_first
 from runtime.read.passes import SEVERAL, Pass
 from runtime.retrieve.statements import Statement
 
-WORTH_A_QUOTE, WORTH_ONE_OF_SEVERAL = -3.5, -5.5
+WORTH_A_QUOTE, WORTH_ONE_OF_SEVERAL = -2.5, -4.5
 """The reader's log odds that a line bears on the question. Among several items, a missed one costs more."""
 RECALL = 0.5
 """The weight of a line's worth to recall, beside those odds, in the order of the lines."""
