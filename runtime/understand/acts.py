@@ -101,7 +101,12 @@ def _acts(texts: Sequence[str], models: Models) -> list[Chances]:
 
 
 def _minding_the_mark(text: str, chances: Chances) -> Chances:
-    """ "Can you note that ...?" tells despite its question mark, if the wording agrees with the reader."""
+    """ "Can you note that ...?" tells despite its question mark, if the wording agrees with the reader.
+
+    Without any mark, wording that plainly asks outweighs a reader in doubt.
+    """
+    if text[-1:].isalnum() and 0.5 < chances["tell"] < _SURE_BY_WORDING and chance_that("asks", text) > 0.95:
+        return {"ask-tell": 1.0}
     if not text.endswith("?") or _asks(chances) or _chance(chances, "tell", "none", "paste") < 0.5:
         return chances
     if chances["tell"] > SURE and chance_that("asks", text) < 0.5:

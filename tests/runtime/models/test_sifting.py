@@ -17,11 +17,14 @@ OTHERS = [
 
 
 def dropped(lines):
-    marking = load_models(RuntimeConfig()).trained.read("What is my parrot called?", lines)
+    reader, asked = load_models(RuntimeConfig()).trained, "What is my parrot called?"
+    marking = reader.read(asked, lines)
     best = marking.marks[0]
     assert lines[best.line][best.start : best.end] == "Admiral"
     assert max(marking.bearing) == marking.bearing[best.line]
-    return [odds < layout.DROPPED / 2 for odds in marking.earlier]
+    laid = layout.lay_out(reader._network.tokenizer, asked, lines)
+    starts = reader._run(laid)[:, layout.START]
+    return [starts[laid.lines.index(line)] == layout.DROPPED for line in range(len(lines))]
 
 
 @pytest.mark.parametrize("place", [0, 4, 7])

@@ -55,10 +55,19 @@ def test_after_forty_changes_the_newest_holds_and_the_first_is_never_mistaken():
     assert len(runtime.journal.history("default", first.id)) == 41
 
 
-def test_lines_of_many_tokens_do_not_push_the_newest_out_of_the_window():
+def test_lines_of_many_tokens_do_not_push_the_newest_out_of_the_window(monkeypatch):
     codes = " ".join(f"Q{n}-7Z{n}/X9" for n in range(6))
     runtime = told(*(f"Parcel {n} for the locker: {codes}" for n in range(16)), "My locker number is 4471.")
-    assert runtime.chat("What is my locker number?").answer == "4471"
+    reader, newest = runtime.journal.models.trained, []
+
+    def spying(question, lines, read=reader.read):
+        marking = read(question, lines)
+        newest.append(lines[len(marking.bearing) - 1])
+        return marking
+
+    monkeypatch.setattr(reader, "read", spying)
+    runtime.chat("What is my locker number?")
+    assert newest[0] == "My locker number is 4471."
 
 
 def test_a_value_that_a_shared_space_has_changed_is_not_served():

@@ -38,6 +38,10 @@ def test_tells(split, text):
     assert (split(text).asks, split(text).tells) == ("", text)
 
 
+def test_a_question_without_its_mark_is_asked(split):
+    assert split("how come it keeps crashing").asks
+
+
 def test_only_a_bare_lookup_is_spared_the_reader(real_models, monkeypatch):
     read, acts = [], real_models.trained.acts
     monkeypatch.setattr(real_models.trained, "acts", lambda texts: read.extend(texts) or acts(texts))
