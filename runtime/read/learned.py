@@ -20,7 +20,7 @@ from vault.terms import terms
 
 GROUNDS = 0.7
 """The chance of any grounds must reach `gate_strictness` to this power."""
-GROUNDS_IN_A_DOCUMENT = 0.1
+GROUNDS_IN_A_DOCUMENT = 0.04
 """A share of `gate_strictness`. A passage that does not help costs less than a refusal."""
 SURE = 1.25
 """A short answer needs a confidence of `gate_strictness` to this power."""

@@ -14,14 +14,14 @@ from runtime.understand.question import Question
 from vault.field import Hit
 from vault.index.subjects import full_title
 
-JUDGED = 10
+JUDGED = 16
 FURTHER_PASSAGE = 0.5
 """A long section matches in many places by chance, and would crowd out the next one."""
 _UNRELATED, _UNTELLING = -11.5, -6.0
 """The cross-encoder's logit for a text on another matter, and the one that speaks for neither side."""
 _NEAR_THE_BEST = 0.3
 _OF_A_SECTION = 4
-_LONGEST_QUESTION, _LONGEST_TITLE = 300, 100
+_LONGEST_QUESTION, _LONGEST_PROBLEM, _LONGEST_TITLE = 300, 200, 100
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def with_passages_judged(question: Question, hits: Sequence[Weighed], reranker: 
     leading = [parted[place] for place in places]
     if not (leading and reranker and question.english and is_english(_titled(leading[0][0]))):
         return Shortlist(parted, tuple(Statement(hit.memory, *hit.spans[0]) for hit, _ in leading[:1]))
-    fits = reranker.score([(question.asked[-_LONGEST_QUESTION:], _titled(hit)) for hit, _ in leading])
+    fits = reranker.score([(_with_its_problem(question), _titled(hit)) for hit, _ in leading])
     ordered = sorted(zip(leading, fits, strict=True), key=lambda pair: -pair[0][1] - pair[1])
     for place, ((hit, _), _) in zip(places, ordered, strict=True):
         parted[place] = hit, parted[place][1]
@@ -54,6 +54,12 @@ def with_passages_judged(question: Question, hits: Sequence[Weighed], reranker: 
         if fit >= least
     )
     return Shortlist(parted, tuple(near))
+
+
+def _with_its_problem(question: Question) -> str:
+    """As in "The fan never stops. Why?". A longer text before a question is taken for a paste."""
+    told = question.told if len(question.told) <= _LONGEST_PROBLEM else ""
+    return f"{told} {question.asked}".strip()[-_LONGEST_QUESTION:]
 
 
 def _apart(hit: Hit, worth: float) -> Iterator[Weighed]:

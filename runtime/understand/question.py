@@ -45,7 +45,7 @@ class Question:
     `terms` are what it is about, apart from `speakers` and dates. `titles` are its phrases that some passage
     is about; `called` is how it names its speakers. A `personal` one is about the asker or the speakers.
     `lasting` says that it asks what was so in its `period`, however long before that was told; `timeless`
-    is its wording without that period.
+    is its wording without that period. `told` is what the turn said before it asked.
     """
 
     asked: str
@@ -62,6 +62,7 @@ class Question:
     timeless: str = ""
     about_assistant: bool = False
     english: bool = True
+    told: str = ""
 
     def word_for(self, term: str) -> str:
         return next((word for word in WORD.findall(self.text) if term in terms(word)), term)
@@ -70,7 +71,6 @@ class Question:
 def read_question(
     asks: str, asker: str | None, now: datetime, vocabulary: Vocabulary, told: str = ""
 ) -> Question:
-    """`told` is what the turn said before it asked."""
     english = is_english(asks)
     asked, called = with_speakers(" ".join(asks.split()), vocabulary)
     asked = respell(asked, vocabulary) if english else asked
@@ -107,6 +107,7 @@ def read_question(
         timeless=wording,
         about_assistant=about_assistant,
         english=english,
+        told=told,
     )
 
 

@@ -38,3 +38,12 @@ def test_a_reply_holds_whole_units_within_its_limit_and_repeats_none():
     assert len(set(quotes)) == len(quotes) > 1
     assert set(quotes) < set(texts)
     assert sum(map(len, quotes)) <= REPLY_CHARS
+
+
+def test_what_was_told_before_a_question_is_judged_with_it(monkeypatch):
+    with runtime_with([ANSWER, *OTHERS], reranker=RuntimeConfig().reranker) as runtime:
+        reranker, asked = runtime.journal.models.reranker, []
+        score = reranker.score
+        monkeypatch.setattr(reranker, "score", lambda pairs: asked.append(pairs[0][0]) or score(pairs))
+        runtime.chat("My refund has not come. How long does it take?")
+    assert asked[0].startswith("My refund has not come. How long")
