@@ -17,6 +17,7 @@ _LASTED = re.compile(
     r"\bfor (?:the (?:past|last) |about |around |almost |nearly |over )*(\S+ (?:day|week|month|year)s?)\b",
     re.IGNORECASE,
 )
+_UP_TO = re.compile(r" ?(?:to|until|till|through|and|[-–]) ?(?:the )?", re.IGNORECASE)
 _SOON = timedelta(days=100)
 _TOLD_WITHIN_DAYS = 3
 
@@ -56,7 +57,7 @@ def ends_marked(operands: Sequence[Operand], question: str, now: datetime) -> li
     ends: list[Moment | None] = [_moment(each, said, not_after) for each in dates_marked(best)]
     if len(ends) != 2:
         ends = [time_marked(each, question, now) for each in operands]
-        if len({(each.sentence.memory.id, each.sentence.start) for each in operands}) > 1:
+        if not _are_joined(operands):
             return ends
     return _as_range(*ends) if len(ends) == 2 else ends
 
@@ -136,8 +137,19 @@ def _in_year(moment: Moment, year: int) -> Moment:
     return replace(moment, day=moment.day.replace(year=year), words=words)
 
 
+def _are_joined(operands: Sequence[Operand]) -> bool:
+    """As a range's ends are. Two other dates in a sentence may come in either order."""
+    one, other = operands[0], operands[-1]
+    if not (one.span and other.span and one.sentence.overlaps(other.sentence)):
+        return False
+    between = one.sentence.memory.text[
+        one.sentence.start + one.span[1] : other.sentence.start + other.span[0]
+    ]
+    return bool(_UP_TO.fullmatch(between))
+
+
 def _as_range(start: Moment | None, end: Moment | None) -> list[Moment | None]:
-    """In one sentence, a date without a year takes the one that makes the shortest range."""
+    """An end without a year takes the one that makes the shortest range."""
     if start and end and (start.yearless or end.yearless):
         fixed, loose = (start, end) if end.yearless else (end, start)
         choices = (_in_year(loose, fixed.day.year + step) for step in (-1, 0, 1))

@@ -37,7 +37,10 @@ _YEAR = r"(?P<year>(?:1[5-9]|2[01])\d\d)"
 _NO_AMOUNT = r"(?! (?!was\b|has\b|thanks\b)[a-z]{2,}[^\W\dsiu]s\b)"  # as "in 2000 words"
 _WEEKDAY = rf"(?P<weekday>{'|'.join(WEEKDAYS)}|mon|tues?|weds?|thu|thurs?|fri)"
 _SEASON = rf"(?P<season>{'|'.join(_SEASONS)})"
-_NO_TAIL = r"(?<![.,/–-])(?<!half )(?<!ty )(?<! or )(?<!\d to )(?<!\d and )"  # as of "1.5" or "twenty two"
+_NO_TENS = "".join(
+    f"(?<!{each}ty )" for each in ("twen", "thir", "for", "fif", "six", "seven", "eigh", "nine")
+)
+_NO_TAIL = rf"(?<![.,/–-])(?<!half ){_NO_TENS}(?<! or )(?<!\d to )(?<!\d and )"  # as of "1.5" or "twenty two"
 _COUNT = rf"{_NO_TAIL}(?P<count>\d{{1,3}}|{'|'.join(sorted(_COUNTS, key=len, reverse=True))})"
 _DIRECTION = r"(?<!the )(?<!my )(?<!our )(?P<direction>last|this past|this coming|this|next)"
 _MAY_AS_A_VERB = re.compile(r"\d+ may [a-z]")

@@ -4,10 +4,10 @@ import re
 from typing import Literal
 
 from runtime.understand.lexicon import any_of
+from runtime.understand.sentences import sentence_spans
 
 Tense = Literal["past", "to come", "unclear"]
 
-_SENTENCE_END = re.compile(r"[.!?;\n]\s")
 _PAST = rf"(?:\w{{2,}}[^e\s]ed|{any_of('irregular_pasts')})\b"
 _VERB = re.compile(
     rf"(?P<ahead>(?:\b(?:am|is|are|im|be)|['’](?:m|re)|(?<=\bit)['’]s) (?:\w+ly |so |very |all )?"
@@ -24,8 +24,10 @@ def tense_at(text: str, place: int) -> Tense:
 
     "Booked a table for Friday" is unclear: the day may be that of the booking, or of the meal.
     """
-    before = _SENTENCE_END.split(text[max(place - _REACH, 0) : place])[-1]
-    after = _SENTENCE_END.split(text[place : place + _REACH])[0]
+    low = max(place - _REACH, 0)
+    near, place = text[low : place + _REACH], place - low
+    start, end = next((span for span in sentence_spans(near) if span[1] > place), (place, place))
+    before, after = near[start:place], near[place:end]
     verbs = [*_VERB.finditer(before)][-1:] or [*_VERB.finditer(after)][:1]
     if not verbs or verbs[0]["ahead"]:
         return "to come"

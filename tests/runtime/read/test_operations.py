@@ -143,6 +143,7 @@ def test_what_is_told_without_a_time_may_have_come_before_yesterday():
         ("I was away from «3 March» to «10 March 2023».", 7),
         ("I was away from «28 December 2022» to «3 January».", 6),
         ("I am off from «11 March» to «25 March».", 14),
+        ("I came back on «10 March», having left on «3 March».", 7),
     ],
 )
 def test_a_range_gives_its_year_to_the_end_that_has_none(said, days):
