@@ -44,6 +44,7 @@ _NO_TAIL = rf"(?<![.,/–-])(?<!half ){_NO_TENS}(?<! or )(?<!\d to )(?<!\d and )
 _COUNT = rf"{_NO_TAIL}(?P<count>\d{{1,3}}|{'|'.join(sorted(_COUNTS, key=len, reverse=True))})"
 _DIRECTION = r"(?<!the )(?<!my )(?<!our )(?P<direction>last|this past|this coming|this|next)"
 _MAY_AS_A_VERB = re.compile(r"\d+ may [a-z]")
+_WORD_BEFORE = 8
 _BEFORE_A_DATE = ("on ", "by ", "from ", "to ", "until ", "since ", "is ")
 
 
@@ -78,7 +79,10 @@ def _calendar_date(match: re.Match[str], today: datetime) -> Resolved:
     parts = match.groupdict()
     name = parts["month"].lower()
     month = int(name) if name.isdigit() else [each[:3] for each in MONTHS].index(name[:3]) + 1
-    day, before = int(parts.get("day") or 0), match.string[: match.start()].lower()
+    day, before = (
+        int(parts.get("day") or 0),
+        match.string[max(match.start() - _WORD_BEFORE, 0) : match.start()].lower(),
+    )
     if _MAY_AS_A_VERB.match(match.string, match.start()) and not before.endswith(_BEFORE_A_DATE):
         raise ValueError(match[0])
     if direction := parts.get("direction"):
@@ -183,7 +187,7 @@ def _adjacent(match: re.Match[str], today: datetime) -> Resolved:
 
 
 def _weekday(match: re.Match[str], today: datetime) -> Resolved:
-    ahead = [each[:3] for each in WEEKDAYS].index(match["weekday"].lower()[:3]) - today.weekday()
+    ahead = _days_ahead(match, today)
     direction = _DIRECTIONS[(match["direction"] or "this").lower()]
     if direction < 0 or (direction == 0 and _is_past(match)):
         return _day(today - (-ahead % 7 or 7) * _DAY)
@@ -191,8 +195,13 @@ def _weekday(match: re.Match[str], today: datetime) -> Resolved:
 
 
 def _weekday_of_week(match: re.Match[str], today: datetime) -> Resolved:
-    ahead = [each[:3] for each in WEEKDAYS].index(match["weekday"].lower()[:3]) - today.weekday()
+    ahead = _days_ahead(match, today)
     return _day(today + (7 * _DIRECTIONS[match["direction"].lower()] + ahead) * _DAY)
+
+
+def _days_ahead(match: re.Match[str], today: datetime) -> int:
+    """To the named weekday of this week; negative where that has passed."""
+    return [each[:3] for each in WEEKDAYS].index(match["weekday"].lower()[:3]) - today.weekday()
 
 
 def _tense(match: re.Match[str]) -> Tense:
